@@ -23,11 +23,11 @@ class Directory:
         """`namesakes` gives every note, subject or not, whose file has a folded name."""
         self.cards = cards
         self._owners: dict[str, list[str]] = {}  # the subjects that answer to each folded name
-        spellings: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         for path, card in sorted(cards.items()):
             for key, name in {fold(name): name for name in reversed(card.names)}.items():
                 self._owners.setdefault(key, []).append(path)
-                spellings[key] = name
+                self._spellings[key] = name
         self._files = {key: tuple(sorted(namesakes(key))) for key in self._owners}
         # A name that two notes answer to needs a link.
         self._sole = {
@@ -35,15 +35,23 @@ class Directory:
             for key, owners in self._owners.items()
             if len({*owners, *self._files[key]}) == 1
         }
-        self._tags: dict[str, set[str]] = {}
-        for key, owners in self._owners.items():
-            self._tags.setdefault(_squashed(key), set()).update(owners)
-        self._plain = PlainNames(
-            [spellings[key] for key in self._owners],
-            {key: path for key, path in self._sole.items() if cards[path].match_plain},
-        )
         self._folders = {fold(folder): path for path in cards if (folder := own_folder(path))}
         self.clients = {path: self._clients_of(path) for path, c in cards.items() if c.clients}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Directory, (self.cards, self._files.get)
+
+    @cached_property
+    def _tags(self) -> dict[str, set[str]]:
+        tags: dict[str, set[str]] = {}
+        for key, owners in self._owners.items():
+            tags.setdefault(_squashed(key), set()).update(owners)
+        return tags
+
+    @cached_property
+    def _plain(self) -> PlainNames:
+        plain = {key: path for key, path in self._sole.items() if self.cards[path].match_plain}
+        return PlainNames(list(self._spellings.values()), plain)
 
     @cached_property
     def clues(self) -> Clues:

@@ -1,6 +1,8 @@
 """Commits one scan: the journal, the subjects, and the sources of every file that is affected."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,10 +17,11 @@ from notesync.plan.sources import Extractor
 from notesync.plan.subjects import Recognizer
 from notesync.watch.assess import assess
 from notesync.watch.privacy import Hidden
-from notesync.watch.reading import Extract, Reading
+from notesync.watch.reader import Glance, Reader
+from notesync.watch.reading import Extract
 from notesync.watch.roster import Roster
-from notesync.watch.scan import Scan, read
-from notesync.watch.spread import spread
+from notesync.watch.scan import Found, Scan, read
+from notesync.watch.spread import Crew
 
 
 class Intake:
@@ -28,32 +31,21 @@ class Intake:
         self.recognizer = Recognizer(roster.settings.kinds, roster.named)
         self.scan, self.now, self.own = scan, now, own
         self.known = {
-            path for path in (*scan.changed, *scan.gone) if path in self.store.files.stamps
+            path
+            for path in (*scan.changed, *scan.unread, *scan.gone)
+            if path in self.store.files.stamps
         }
         self.is_first = not self.store.files.stamps
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
         self.hidden = Hidden(roster.store)
+        self.crews: list[Crew[Reader]] = []
 
     def commit(self, everything: bool) -> set[str]:
         """Returns the subjects that it touched. With `everything`, the scan has every file."""
-        before = None if everything else self.roster.directory
-        readings = {path: Reading(path) for path in self.scan.gone}
-        for path, found in self.scan.changed.items():
-            readings[path] = Reading.of(path, found.content, self.settings)
-        self._journal()
-        self._update_subjects(readings)
-        self.roster.update_files(self.scan)
-        affected = self._update_anchors(readings)
-        if before and before is not self.roster.directory:
-            affected |= self._affected_by_names(before, readings)
-        for path in affected - readings.keys():
-            if content := self._as_indexed(path):
-                readings[path] = Reading.of(path, content, self.settings)
-                self.known.add(path)
-        for extract in self._extracts(readings):
-            self._update_sources(extract)
+        with ExitStack() as stack:
+            self._read(everything, stack)
         for path, notice in self.scan.notices.items():
             if notice:
                 self.store.notices[path] = notice
@@ -64,6 +56,36 @@ class Intake:
             self.touched |= self.hidden.purge()
         self._assess()
         return self.touched
+
+    def _read(self, everything: bool, stack: ExitStack) -> None:
+        scan, before = self.scan, None if everything else self.roster.directory
+        unread = sorted(scan.unread)
+        glances = self._glances(dict.fromkeys(scan.gone) | scan.changed, unread, stack)
+        for glance in map(glances.__getitem__, unread):
+            if glance.hash:
+                scan.changed[glance.path] = Found(b"", glance.hash, glance.stamp, glance.age)
+            elif glance.path in self.known:
+                scan.gone.append(glance.path)
+        self._journal()
+        self._update_subjects(glances)
+        self.roster.update_files(scan)
+        affected = self._update_anchors(glances)
+        if before and before is not self.roster.directory:
+            affected |= self._affected_by_names(before, glances)
+        again = {p: found for p in affected - glances.keys() if (found := self._as_indexed(p))}
+        self.known.update(again)
+        glances |= self._glances(again, [], stack)
+        for extract in self._extracts({ref for each in glances.values() for ref in each.refs}):
+            self._update_sources(extract)
+
+    def _glances(
+        self, at_hand: Mapping[str, Found | None], unread: list[str], stack: ExitStack
+    ) -> dict[str, Glance]:
+        reader = partial(Reader, self.roster.root, self.settings, self.recognizer, at_hand)
+        paths = [*at_hand, *unread]
+        self.crews.append(crew := Crew(reader, paths, stack))
+        glances = {glance.path: glance for glance in crew.do(Reader.glances, Glance)}
+        return {path: glances[path] for path in paths}  # in the same order on any machine
 
     def _journal(self) -> None:
         for path, found in self.scan.changed.items():
@@ -80,13 +102,13 @@ class Intake:
                 self.edited[path] = self.now
                 self.store.journal.add(self.now, path, "deleted")
 
-    def _update_subjects(self, readings: Mapping[str, Reading]) -> None:
+    def _update_subjects(self, glances: Mapping[str, Glance]) -> None:
         subjects = self.store.subjects
         left: dict[str, Subject] = {}
         arrived: list[Subject] = []
-        for path, reading in readings.items():
+        for path, glance in glances.items():
             old = subjects.get(path)
-            new = self._subject(reading, old)
+            new = glance.subject or self._unread_subject(glance, old)
             if new:
                 subjects[path] = _with_assessment(new, old)
                 self.touched.add(path)
@@ -99,20 +121,17 @@ class Intake:
                 self.roster.regroup()
         self._follow_renames(left, arrived)
 
-    def _subject(self, reading: Reading, old: Subject | None) -> Subject | None:
-        recognizer, path = self.recognizer, reading.path
-        if reading.note:
-            return recognizer.subject(reading.note)
-        title, named = links.title_of(path), self.roster.named.get(path)
-        if reading.is_unreadable and not reading.is_hidden:
-            kind = path.endswith(links.NOTE_SUFFIXES) and recognizer.kind_by_folder(path, title)
-            if old and old.kind in self.settings.kinds:
-                return old
-            if named:
-                return Subject(path, title, Card(named))
-            return Subject(path, title, Card(kind, (title,))) if kind else None
-        is_missing = not reading.notice and reading.table is None
-        return self.roster.missing_note(path) if named and is_missing else None
+    def _unread_subject(self, glance: Glance, old: Subject | None) -> Subject | None:
+        path, named = glance.path, self.roster.named.get(glance.path)
+        if not glance.is_unreadable:
+            return self.roster.missing_note(path) if named and not glance.hash else None
+        if old and old.kind in self.settings.kinds:
+            return old
+        title = links.title_of(path)
+        if named:
+            return Subject(path, title, Card(named))
+        kind = path.endswith(links.NOTE_SUFFIXES) and self.recognizer.kind_by_folder(path, title)
+        return Subject(path, title, Card(kind, (title,))) if kind else None
 
     def _follow_renames(self, left: Mapping[str, Subject], arrived: list[Subject]) -> None:
         """A note that moved keeps its history. It is known by its block, or else by its name."""
@@ -122,29 +141,22 @@ class Intake:
             if old and old in self.store.records:
                 self.store.rename(old, subject.path)
 
-    def _update_anchors(self, readings: Mapping[str, Reading]) -> set[str]:
+    def _update_anchors(self, glances: Mapping[str, Glance]) -> set[str]:
         """Returns the files that refer to a Logseq block that changed."""
         anchors = self.store.anchors
         affected: set[str] = set()
-        for path, reading in readings.items():
-            texts, refs = reading.anchors(), reading.refs
-            found = self.scan.changed.get(path)
-            is_away = found and not isinstance(found.content, bytes)  # its blocks stand meanwhile
-            if is_away or not (texts or refs or path in self.known):
-                continue
+        for path, glance in glances.items():
+            texts, refs = glance.anchors, glance.refs
+            if glance.is_away or not (texts or refs or path in self.known):
+                continue  # while a file is away, its blocks stand
             old = anchors.from_file(path)
             anchors.put(path, texts, refs)
             for anchor, _ in old.items() ^ texts.items():
                 referring = anchors.referring_to(anchor)
                 affected.update(referring)
-                if anchor not in texts and self._may_hide(reading):
-                    for file in referring:
-                        self.hidden.lose(file, self.store.sources.from_file(file))
+                if anchor not in texts:
+                    self.hidden.note_lost_anchor(path, referring)
         return affected
-
-    def _may_hide(self, reading: Reading) -> bool:
-        is_closed = reading.is_hidden or reading.is_unreadable or reading.path in self.hidden.files
-        return is_closed or bool(reading.note and reading.note.hidden_text)
 
     def _affected_by_names(self, before: Directory, done: Collection[str]) -> set[str]:
         """A new alias or subject changes the sources in files that did not change."""
@@ -157,28 +169,28 @@ class Intake:
         folders = tuple(folder + "/" for folder in map(own_folder, owners) if folder)
         clues = Clues(names), Clues(names, shortest=True)  # either word alone may be a common one
         for path in self.store.files.stamps.keys() - affected - set(done):
-            content = self._as_indexed(path) or b""
+            found = self._as_indexed(path)
+            content = found.content if found and isinstance(found.content, bytes) else b""
             is_table = not path.lower().endswith(links.NOTE_SUFFIXES)  # its encoding is unknown
             text = f"{links.title_of(path)}\n{content.decode(errors='replace')}"
             if is_table or path.startswith(folders) or all(each.among([text]) for each in clues):
                 affected.add(path)
         return affected
 
-    def _as_indexed(self, path: str) -> bytes | None:
-        """A file's bytes, unless they have changed: then a scan is about to bring them anyway."""
+    def _as_indexed(self, path: str) -> Found | None:
+        """A file, unless it has changed: then a scan is about to bring it anyway."""
         found = read(f"{self.roster.root}/{path}")
         if found and isinstance(found.content, bytes) and found.hash == self.store.files.hash(path):
-            return found.content
+            return found
         if path in self.store.files.stamps:
             self.store.files.distrust(path)
         return None
 
-    def _extracts(self, readings: dict[str, Reading]) -> Iterator[Extract]:
-        refs = (ref for reading in readings.values() for ref in reading.refs)
+    def _extracts(self, refs: set[str]) -> Iterator[Extract]:
         anchors = {ref: self.store.anchors.text(ref) for ref in refs}
         extractor = Extractor(self.roster.directory, self.settings, anchors.get)
-        unread = [readings.popitem()[1] for _ in range(len(readings))]
-        return spread(lambda reading: reading.extract(extractor), unread, Extract)
+        for crew in self.crews:
+            yield from crew.do(partial(Reader.extracts, extractor=extractor), Extract)
 
     def _update_sources(self, extract: Extract) -> None:
         store, path, new, notice = self.store, extract.path, extract.sources, extract.notice
@@ -186,12 +198,12 @@ class Intake:
         was = store.notices[path].standing if path in store.notices else None
         if extract.is_hidden and path in self.known and was is not Standing.PRIVATE:
             self.hidden.files.add(path)
-        self.hidden.note_text(extract.hidden_text)
+        self.hidden.note(extract)
         if notice:
             store.notices[path] = notice
         elif was:
             del store.notices[path]
-        if notice and notice.standing is Standing.UNREADABLE and not extract.is_hidden:
+        if extract.is_unreadable and not extract.is_hidden:
             self.touched.update(old)
             return  # its sources stand, and hold their subjects, until it can be read again
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}

@@ -25,24 +25,34 @@ class Hidden:
         self._losers: dict[str, set[str]] = {}  # the subjects that lost a part of each file
         self._edited: list[tuple[str, str, list[Source], list[Source]]] = []
         self._texts: list[str] = []  # what the changed files hide
+        # For a file that lost a Logseq block: the files that refer to it, and their subjects.
+        self._lost_anchors: dict[str, dict[str, set[str]]] = {}
 
     def __bool__(self) -> bool:
         return bool(self.files or self._losers)
 
-    def lose(self, path: str, subjects: Iterable[str]) -> None:
+    def _lose(self, path: str, subjects: Iterable[str]) -> None:
         self._losers.setdefault(path, set()).update(subjects)
 
     def compare(self, file: Extract, subject: str, old: list[Source], new: list[Source]) -> None:
         if not old:
             return
         if file.path in self.files or _went_into_hiding(old, new, set(words(file.hidden_text))):
-            self.lose(file.path, [subject])
+            self._lose(file.path, [subject])
         else:
             self._edited.append((file.path, subject, old, new))
 
-    def note_text(self, hidden_text: str) -> None:
-        if hidden_text:
-            self._texts.append(hidden_text)
+    def note_lost_anchor(self, path: str, referring: Iterable[str]) -> None:
+        quoted = {file: set(self._store.sources.from_file(file)) for file in referring}
+        self._lost_anchors.setdefault(path, {}).update(quoted)
+
+    def note(self, file: Extract) -> None:
+        if file.hidden_text:
+            self._texts.append(file.hidden_text)
+        lost = self._lost_anchors.get(file.path)
+        if lost and (file.hidden_text or file.is_unreadable or file.path in self.files):
+            for path, subjects in lost.items():
+                self._lose(path, subjects)
 
     def follow_moves(self) -> None:
         """A line may have left one file, and be hidden in another."""
@@ -54,7 +64,7 @@ class Hidden:
             # Much hidden text has any common word, so the words must be in their order too.
             moved = [source for source in old if _mostly_in(_pairs(source.text), pairs)]
             if _went_into_hiding(moved, new, hidden):
-                self.lose(path, [subject])
+                self._lose(path, [subject])
 
     def compare_for_former_subjects(self, file: Extract) -> None:
         if file.hidden_text:

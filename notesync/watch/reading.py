@@ -24,6 +24,10 @@ class Extract(Struct, array_like=True):
     hidden_text: str = ""  # its comments, and what is private
     is_hidden: bool = False  # as a whole
 
+    @property
+    def is_unreadable(self) -> bool:
+        return _is_refusal(self.notice)
+
 
 class Reading(Struct):
     path: str
@@ -55,7 +59,7 @@ class Reading(Struct):
 
     @property
     def is_unreadable(self) -> bool:
-        return bool(self.notice and self.notice.standing is Standing.UNREADABLE)
+        return _is_refusal(self.notice)
 
     @property
     def is_hidden(self) -> bool:
@@ -101,6 +105,10 @@ class Reading(Struct):
             notice = Notice(Standing.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
         return Extract(self.path, notice, found, "\n".join(table.hidden))
+
+
+def _is_refusal(notice: Notice | None) -> bool:
+    return notice is not None and notice.standing is Standing.UNREADABLE
 
 
 def _refusal(error: UnreadableError) -> Notice:

@@ -18,6 +18,7 @@ from notesync.watch.rules import SUFFIXES, Rules
 MAX_NOTE_BYTES = 5_000_000
 MAX_TABLE_BYTES = 50_000_000
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
+_NO_LINK = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _BY_PATH = (Standing.IGNORED, Standing.STRAY)
 
 
@@ -39,13 +40,14 @@ class Scan(Struct):
     """What differs from the index."""
 
     changed: dict[str, Found] = {}
+    unread: set[str] = set()  # new, or to be read afresh: whoever parses them reads them
     same: dict[str, Found] = {}  # read again, and found to be as they were
     gone: list[str] = []
     notices: dict[str, Notice | None] = {}  # of what is never read; a folder's path ends in /
 
     @property
     def has_news(self) -> bool:
-        return bool(self.changed or self.gone or self.notices)
+        return bool(self.changed or self.unread or self.gone or self.notices)
 
 
 class Scanner:
@@ -66,7 +68,7 @@ class Scanner:
         else:
             for path in paths:
                 self._look_at(path.removesuffix("/"))
-        if paths is not None or len(self._seen) != len(self._known) or self._scan.changed:
+        if paths is not None or len(self._seen) != len(self._known) or self._scan.has_news:
             self._scan.gone = sorted(_within(self._known, paths).difference(self._seen))
         earlier = {p: n for p, n in self._store.notices.items() if n.standing in _BY_PATH}
         self._scan.notices = {
@@ -110,14 +112,18 @@ class Scanner:
         trusted, seen = self._trusted, self._seen.append
         for entry in entries:
             path = prefix + entry.name
+            stamp = trusted.get(path)
             try:
+                if stamp is None and entry.name[0] != "." and entry.is_file(follow_symlinks=False):
+                    self._visit_file(path)
+                    continue
                 info = entry.stat(follow_symlinks=False)
             except FileNotFoundError:
                 continue
             except OSError as error:
                 self._cannot_enter(path, error)
                 continue
-            if trusted.get(path) == _stamp(info):
+            if stamp == _stamp(info):
                 seen(path)
             else:
                 self._visit(prefix, entry.name, info)
@@ -135,11 +141,19 @@ class Scanner:
                 self._walk(path + "/")
         elif stat.S_ISLNK(info.st_mode):
             self._note_link(path)
-        elif name.lower().endswith(SUFFIXES) and stat.S_ISREG(info.st_mode) and self._admits(path):
-            if self._trusted.get(path) == _stamp(info):
-                self._seen.append(path)
-            elif found := read(self._base + path, info):
-                self._compare(path, found)
+        elif stat.S_ISREG(info.st_mode):
+            self._visit_file(path, _stamp(info))
+
+    def _visit_file(self, path: str, stamp: int | None = None) -> None:
+        if not (path.lower().endswith(SUFFIXES) and self._admits(path)):
+            return
+        if path not in self._trusted:
+            self._scan.unread.add(path)
+            self._seen.append(path)
+        elif self._trusted[path] == stamp:
+            self._seen.append(path)
+        elif found := read(self._base + path):
+            self._compare(path, found)
 
     def _admits(self, path: str) -> bool:
         if not path.isascii() and (shown := path.encode(errors="replace").decode()) != path:
@@ -174,16 +188,16 @@ class Scanner:
             self._scan.changed[path] = found
 
 
-def read(file: str, info: os.stat_result | None = None) -> Found | None:
+def read(file: str) -> Found | None:
     """None if the file is gone."""
     now = time.time_ns()
     try:
-        info = info or os.stat(file)
-        limit = MAX_TABLE_BYTES if file.lower().endswith(TABLE_SUFFIXES) else MAX_NOTE_BYTES
-        if info.st_size > limit:
-            remedy = "Split it, or add it to `ignore`."
-            return Found.of(UnreadableError(f"It is larger than {limit // 10**6} MB.", remedy))
-        with open(file, "rb", buffering=0) as opened:
+        with open(file, "rb", buffering=0, opener=_open_no_link) as opened:
+            info = os.fstat(opened.fileno())
+            limit = MAX_TABLE_BYTES if file.lower().endswith(TABLE_SUFFIXES) else MAX_NOTE_BYTES
+            if info.st_size > limit:
+                remedy = "Split it, or add it to `ignore`."
+                return Found.of(UnreadableError(f"It is larger than {limit // 10**6} MB.", remedy))
             data = opened.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -193,6 +207,11 @@ def read(file: str, info: os.stat_result | None = None) -> Found | None:
     tick = 2 * 10**9 if info.st_mtime_ns % 10**9 == 0 else 5 * 10**7
     age = min(abs(now - info.st_mtime_ns), abs(now - info.st_ctime_ns))
     return Found.of(data, _stamp(info) if age > tick else UNTRUSTED, age / 1e9)
+
+
+def _open_no_link(file: str, flags: int) -> int:
+    """A note may have been replaced since it was listed."""
+    return os.open(file, flags | _NO_LINK)
 
 
 def _stamp(info: os.stat_result) -> int:

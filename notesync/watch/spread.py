@@ -1,42 +1,76 @@
-"""Shares a long run of pure work among the machine's cores."""
+"""Shares a long run of work among the machine's cores."""
 
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+    Pipe = Connection[Any, Any]
+
 T = TypeVar("T")
 R = TypeVar("R")
+W = TypeVar("W")
 
 FEWEST_EACH = 500  # fewer items than this do not repay a process
 _MOST_PROCESSES = 8
+_AT_A_TIME = 50  # results, so that they are stored while the next are worked out
 
 
-def spread(work: Callable[[T], R], items: list[T], shape: type[R]) -> Iterator[R]:
-    """The results, in no order. It empties `items`, so that each is freed when it is done with.
+class Crew(Generic[W]):
+    """Workers with a share of the items each, who keep what they learn from one job to the next.
 
-    `work` may run in a copy of this process, so it must change nothing, and use no database.
+    A worker may live in a copy of this process, so it must write nothing, and use no database.
     """
-    with ExitStack() as stack:
-        count = min(len(items) // FEWEST_EACH, _cores())
-        shares = [items[first::count] for first in range(1, count)]
-        items[:] = items[:: max(count, 1)]
-        pipes = [_start(work, share, stack) for share in shares]
-        yield from _drain(work, items)
-        for pipe, share in zip(pipes, shares, strict=True):
-            try:
-                results = msgspec.msgpack.decode(pipe.recv_bytes(), type=list[msgspec.Raw])
-            except (EOFError, OSError):
-                yield from _drain(work, share)  # whatever ended the copy shows itself here
-            else:
-                yield from map(msgspec.msgpack.Decoder(shape).decode, results)
+
+    def __init__(self, worker: Callable[[list[T]], W], items: list[T], stack: ExitStack) -> None:
+        count = max(1, min(len(items) // FEWEST_EACH, _cores()))
+        workers = [worker(items[first::count]) for first in range(count)]
+        self._here = workers if count == 1 else []
+        self._away = {} if self._here else {_start(each, stack): each for each in workers}
+        self._done: list[Callable[[W], Iterable[Any]]] = []
+
+    def do(self, job: Callable[[W], Iterable[R]], shape: type[R]) -> Iterator[R]:
+        """The results of every worker, in no order. `job` must be fit to pickle."""
+        for pipe in self._away:
+            with suppress(OSError):
+                pipe.send(job)
+        for worker in self._here:
+            yield from job(worker)
+        if self._away:
+            yield from self._collect(job, shape)
+        self._done.append(job)
+
+    def _collect(self, job: Callable[[W], Iterable[R]], shape: Any) -> Iterator[R]:
+        from multiprocessing.connection import wait
+
+        decode = msgspec.msgpack.Decoder(list[shape]).decode
+        received: dict[Any, int] = dict.fromkeys(self._away, 0)
+        while received:
+            for pipe in list[Any](wait(received)):
+                try:
+                    results = decode(pipe.recv_bytes())
+                except (EOFError, OSError):  # whatever ended the copy shows itself here
+                    yield from islice(job(self._take_over(pipe)), received.pop(pipe), None)
+                    continue
+                yield from results
+                received[pipe] += len(results)
+                if not results:
+                    del received[pipe]
+
+    def _take_over(self, pipe: "Pipe") -> W:
+        self._here.append(worker := self._away.pop(pipe))
+        for job in self._done:
+            deque(job(worker), maxlen=0)
+        return worker
 
 
 def _cores() -> int:
@@ -46,27 +80,25 @@ def _cores() -> int:
     return 1
 
 
-def _drain(work: Callable[[T], R], items: list[T]) -> Iterator[R]:
-    while items:
-        yield work(items.pop())
-
-
-def _start(work: Callable[[T], R], share: list[T], stack: ExitStack) -> "Connection[Any, Any]":
+def _start(worker: object, stack: ExitStack) -> "Pipe":
     if sys.platform != "linux":
         raise NotImplementedError
     import multiprocessing
 
-    def run() -> None:
-        reader.close()
+    def serve() -> None:
+        ours.close()
         with suppress(BaseException):
-            results = [msgspec.Raw(msgspec.msgpack.encode(each)) for each in _drain(work, share)]
-            writer.send_bytes(msgspec.msgpack.encode(results))
+            while True:
+                results = iter(theirs.recv()(worker))
+                while some := list(islice(results, _AT_A_TIME)):
+                    theirs.send_bytes(msgspec.msgpack.encode(some))
+                theirs.send_bytes(msgspec.msgpack.encode([]))
 
-    reader, writer = multiprocessing.Pipe(duplex=False)
-    stack.enter_context(reader)
-    with writer, suppress(OSError):
-        process = multiprocessing.get_context("fork").Process(target=run)
+    ours, theirs = multiprocessing.Pipe()
+    stack.enter_context(ours)
+    with theirs, suppress(OSError):
+        process = multiprocessing.get_context("fork").Process(target=serve)
         process.start()
         stack.callback(process.join)
         stack.callback(process.kill)
-    return reader
+    return ours
