@@ -123,6 +123,8 @@ def _blanked(text: str, dates: list[Spelled]) -> str:
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> dt.date | None:
     """The first whole date that has only one reading."""
+    if (found := _ISO.search(text)) and (readings := _reading(*found.group(1, 3, 4))):
+        return dt.date(*readings[0])  # type: ignore[arg-type]
     return next(filter(None, (spelled.date for spelled in spelled_dates(text))), None)
 
 

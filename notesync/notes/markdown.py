@@ -17,11 +17,12 @@ from notesync.notes.text import tidy
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_WIKILINKS
-    | pyromark.Options.ENABLE_FOOTNOTES
-)
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+_PARSER = pyromark.Markdown(options=_OPTIONS | pyromark.Options.ENABLE_WIKILINKS)
+# A wikilink that is only words is spelled as it was typed, so it need not be taken apart.
+_PARSER_WITHOUT_WIKILINKS = pyromark.Markdown(options=_OPTIONS)
+_NEEDS_WIKILINKS = re.compile(r"\[\[(?:(?<=!..)|(?![^\W_](?:[^\W_]|[ '.,-])*+\]\]))")
+_INLINE = frozenset(("Link", "Image", "Emphasis", "Strong"))
 _QUERY_LANGUAGES = ("dataview", "tasks", "query", "base", "button", "meta-bind", "compressed-json")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|\(\(", re.I)  # an address, or a Logseq block
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -87,17 +88,31 @@ class _Builder:
         self.language = ""  # of the open code block
         self.quote_opener: Node | None = None
         self.in_new_quote = False
+        self.ended = {"end": 0}  # the range of the last block
 
     def build(self) -> list[Node]:
-        parts = self.parts
-        events: Any = pyromark.events_with_range(self.text, options=_OPTIONS, merge_text=True)
+        text, parts = self.text, self.parts
+        has_markup = "](" in text or "]:" in text or _NEEDS_WIKILINKS.search(text)
+        parser = _PARSER if has_markup else _PARSER_WITHOUT_WIKILINKS
+        events: Any = parser.events_with_range(text, merge_text=True)
         for event, span in events:
             if "Text" in event:
                 parts.append(event["Text"])
             elif "Start" in event:
-                self.start(event["Start"], span["start"])
+                tag = event["Start"]
+                name, detail = (tag, None) if type(tag) is str else tag.popitem()
+                if name not in _INLINE:
+                    self.start(name, detail, span["start"])
+                elif detail:
+                    self.link_starts.append((len(parts), detail))
             elif "End" in event:
-                self.end(event["End"])
+                tag = event["End"]
+                name = tag if type(tag) is str else tag.popitem()[0]
+                if name not in _INLINE:
+                    self.end(name)
+                    self.ended = span
+                elif name in ("Link", "Image"):
+                    self.end_link(name == "Image")
             elif isinstance(event, str):
                 parts.append("\n")
             elif "Code" in event:
@@ -106,28 +121,19 @@ class _Builder:
                 parts.append(" " if html.lower().startswith("<br") else html)
         return self.open[0].children
 
-    def start(self, tag: Any, offset: int) -> None:
-        name, detail = (tag, dict[str, Any]()) if isinstance(tag, str) else tag.popitem()
+    def start(self, name: str, detail: Any, offset: int) -> None:
         if name == "Paragraph":
             self.start_paragraph(offset)
-        elif name == "Item":
-            self.enter(self.add(Shape.ITEM, offset))
-        elif name in ("Link", "Image"):
-            self.link_starts.append((len(self.parts), detail))
-        elif name == "List":
-            self.flush()
-            self.enter(self.introduction(of_list=True))
         elif name == "Heading":
             self.start_heading(int(detail["level"][1]), offset)
-        elif name == "BlockQuote":
+        elif name == "Item":
+            self.enter(self.add(Shape.ITEM, offset))
+        elif name in ("List", "Table", "BlockQuote"):
             self.flush()
-            self.enter(self.introduction(of_list=False))
-            self.in_new_quote = True
+            self.enter(self.introduction(of_list=name == "List"))
+            self.in_new_quote |= name == "BlockQuote"
         elif name == "TableRow":
             self.advance(offset)
-        elif name == "Table":
-            self.flush()
-            self.enter(self.introduction(of_list=False))
         elif name == "FootnoteDefinition":
             self.flush()
         elif name == "HtmlBlock":
@@ -136,8 +142,7 @@ class _Builder:
             self.add(Shape.CODE, offset)
             self.language = "" if detail == "Indented" else detail["Fenced"]
 
-    def end(self, tag: Any) -> None:
-        name = tag if isinstance(tag, str) else next(iter(tag))
+    def end(self, name: str) -> None:
         if name in ("Paragraph", "Heading"):
             leaf = self.flush()
             if leaf and leaf is self.quote_opener and leaf.text.startswith("[!"):
@@ -145,8 +150,6 @@ class _Builder:
         elif name in ("Item", "List", "BlockQuote", "Table"):
             self.flush()
             del self.open[self.floors.pop() :]
-        elif name in ("Link", "Image"):
-            self.end_link(name == "Image")
         elif name == "TableCell":
             self.values.append(tidy("".join(self.parts)))
             self.parts.clear()
@@ -196,8 +199,9 @@ class _Builder:
         self.parts[first:] = [_spelled_link(link, "".join(self.parts[first:]), embed)]
 
     def advance(self, offset: int) -> int:
-        self.line += self.data.count(b"\n", self.offset, offset + 1)
-        self.offset = max(self.offset, offset + 1)
+        if offset >= self.offset:
+            self.line += self.data.count(b"\n", self.offset, offset + 1)
+            self.offset = offset + 1
         return self.line
 
     def add(self, shape: Shape, offset: int) -> Node:
@@ -223,7 +227,8 @@ class _Builder:
             if leaf:
                 leaf.text = text
             elif text:  # a tight item goes on after its heading or its code
-                self.open[-1].children.append(Node(Shape.PARAGRAPH, self.line, text))
+                line = self.advance(self.ended["end"])
+                self.open[-1].children.append(Node(Shape.PARAGRAPH, line, text))
         return leaf
 
 

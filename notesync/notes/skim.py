@@ -12,33 +12,38 @@ from notesync.notes.text import has_any
 # Given a note's stretches, the numbers of those that may hold something wanted.
 Wanted = Callable[[list[str]], set[int]]
 
-_BETWEEN_STRETCHES = re.compile(r"\n\n(?=\S)")  # what is indented goes with what is above it
+# A stretch starts after a blank line, or at a bullet. What is indented goes with what is above it.
+_GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] \S|(?<=\n\n)\S)")
 _SPANS_BLANK_LINES = ("```", "~~~", "<", "]:", "%%")  # code, HTML, definitions and comments
 _HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
 _MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")
-_MAY_BE_A_LABEL = re.compile(r"^[ *_!]*+\[", re.M)  # a link by itself
+_MAY_BE_A_LABEL = re.compile(r"\n[ *_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
 
 
 def skimmed(text: str, wanted: Wanted) -> str:
     """The text with the same line numbers."""
-    stretches = _BETWEEN_STRETCHES.split(text.replace("\r\n", "\n") if "\r" in text else text)
+    parts = _GAP.split(text.replace("\r\n", "\n") if "\r" in text else text)
+    stretches = parts[::2]
     hits = wanted(stretches)
     if not hits:
         return ""
     if has_any(text, _SPANS_BLANK_LINES):
         return text
-    kept: list[str] = []
     last = max(hits)
     is_introduced = False  # by a paragraph that may be its parent
     for number, stretch in enumerate(stretches):
         if number > last and not is_introduced:
+            del parts[2 * number :]
             break
-        is_heading = "#" in stretch[:4] or ("\n" in stretch and _HEADING.search("\n" + stretch))
+        breaks = stretch.count("\n") if "\n" in stretch else 0
+        is_heading = "#" in stretch[:4] or (breaks and _HEADING.search("\n" + stretch))
         if is_heading and number in hits:
-            return "\n\n".join([*kept, *stretches[number:]])  # its section is a source
-        introduces = ":" in stretch and bool(_MAY_LEAD_INTO_LIST.search(stretch))
-        introduces = introduces or ("[" in stretch and bool(_MAY_BE_A_LABEL.search(stretch)))
-        stays = is_heading or introduces or is_introduced or number in hits
-        kept.append(stretch if stays else "\n" * stretch.count("\n"))
-        is_introduced = introduces or (is_introduced and not stretch[:1].isalpha())
-    return "\n\n".join(kept)
+            break  # its section is a source
+        introduces = (":" in stretch and _MAY_LEAD_INTO_LIST.search(stretch)) or (
+            "[" in stretch and _MAY_BE_A_LABEL.search("\n" + stretch)
+        )
+        if introduces or is_introduced:
+            is_introduced = bool(introduces) or not stretch[:1].isalpha()
+        elif not (is_heading or number in hits):
+            parts[2 * number] = "\n" * breaks
+    return "".join(parts)

@@ -7,14 +7,17 @@ from collections.abc import Sequence
 import xxhash
 
 _WORD = re.compile(r"[^\W_]+")
-INVISIBLE = "\u00ad\u200b\u2060\ufeff"
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def tidy(text: str) -> str:
     """One line, in one Unicode form, with single spaces."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", visible(text))
     return " ".join(text.split())
 
 
@@ -62,4 +65,7 @@ def listed(names: Sequence[str], most: int = 3) -> str:
 
 def has_any(text: str, signs: Sequence[str]) -> bool:
     """One character is found far sooner than several, and is most often not there."""
-    return any([sign in text for sign in signs if sign[0] in text])  # noqa: C419
+    for sign in signs:  # noqa: SIM110
+        if sign[0] in text and sign in text:
+            return True
+    return False

@@ -6,8 +6,9 @@ from urllib.parse import unquote
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from notesync.notes.text import INVISIBLE, fold, has_any, words
+from notesync.notes.text import fold, has_any, visible, words
 
+_LOWER = bytes(range(256)).lower()
 _MARKUP = b"*_\\-/"
 # An entity, a block reference, or a comment or an image inside a word.
 _DISGUISE = re.compile(r"&#?\w+;|\(\(|(?<=\w)(?:%%|<!--|!\[)")
@@ -17,7 +18,7 @@ class Clues:
     def __init__(self, names: Iterable[str], shortest: bool = False) -> None:
         """However a name is linked, tagged or wrapped, its words stay whole. One is looked for."""
         spelled = (sorted(words(name) or name.split(), key=len) for name in names)
-        clues = sorted({_bare(each[0 if shortest else -1]) for each in spelled})
+        clues = sorted({_bare([each[0 if shortest else -1]]) for each in spelled})
         self._is_blind = b"" in clues
         finder = BytesAhoCorasick(list(filter(None, clues)), implementation=Implementation.DFA)
         self._find = finder.find_matches_as_indexes
@@ -25,7 +26,7 @@ class Clues:
     def among(self, texts: list[str]) -> set[int]:
         """The numbers of the texts that may have one of the names."""
         whole = "\0".join(texts)
-        bare = _bare(unquote(whole) if "%" in whole else whole)
+        bare = _bare(map(unquote, texts) if "%" in whole else texts)
         if self._is_blind or _is_disguised(whole) or bare.count(0) != len(texts) - 1:
             return set(range(len(texts)))
         found, number, at = set(), 0, 0
@@ -35,11 +36,10 @@ class Clues:
         return found
 
 
-def _bare(text: str) -> bytes:
-    if not text.isascii():
-        for sign in INVISIBLE:
-            text = text.replace(sign, "")
-    return fold(text).encode().translate(None, _MARKUP)
+def _bare(texts: Iterable[str]) -> bytes:
+    """Folding is slow, and most texts of a note need only their ASCII letters lowered."""
+    encoded = [(text if text.isascii() else fold(visible(text))).encode() for text in texts]
+    return b"\0".join(encoded).translate(_LOWER, _MARKUP)
 
 
 def _is_disguised(text: str) -> bool:

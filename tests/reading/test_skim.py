@@ -19,7 +19,7 @@ from notesync.plan.sources import Extractor
 SETTINGS = [parse_settings(text, Editor()) for text in (b"", b'[kinds.brief]\nnote = "B.md"\n')]
 LEADS = ",,,- ,* ,1. ,  ,  - ,\t- ,    ,> ,> [!note] ,# ,## ,- [ ] ,- [x] ,TODO ,| ".split(",")
 WORDS = (
-    ",Plain words,Plain words,Day,[[Orlen Bakery]],**[[Tern]]**,Orlen Bak*ery*,#orlen-bakery,"
+    ",Plain words,Plain words,Day,[[Orlen Bakery]],**[[Tern]]**,Orlen Bak*ery*,#orlen-bakery,#work,"
     "[x](Orlen%20Bakery.md),Orlen B&#97;kery,📅 2031-01-01"
 ).split(",")
 ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", ".", " | b |\n|---|---|"]
@@ -47,6 +47,11 @@ def assert_same_sources(extractor, path, data):
 @given(notes.filter(lambda text: not text.lstrip().startswith("---")), st.sampled_from(SETTINGS))
 def test_any_note_has_the_same_sources_skimmed(text, settings):
     assert_same_sources(extractor(["Orlen Bakery.md"], settings), "Day.md", text.encode())
+
+
+def test_a_tag_below_the_last_mention_still_joins_its_heading():
+    text = b"## Calls\n\n[[Orlen Bakery]] rang.\n\nNothing else.\n\n#work\n"
+    assert_same_sources(extractor(["Orlen Bakery.md"], SETTINGS[0]), "2031-03-04.md", text)
 
 
 @pytest.mark.parametrize("vault", ["kepano", "foam-docs", "tasks-demo"])
