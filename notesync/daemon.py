@@ -86,7 +86,7 @@ class Daemon:
         return "the machine slept, or its clock jumped"
 
     def _rest(self, heartbeat: Heartbeat) -> None:
-        self._vault.store.database.rest()
+        self._vault.store.rest()
         next_at, began = heartbeat.next_at, time.monotonic()
         wanted = next_at - self._vault.clock() if next_at else _LONGEST_REST
         was_woken = self._loop.wait(min(wanted, _LONGEST_REST))

@@ -17,7 +17,7 @@ from notesync.vault import Vault
 if TYPE_CHECKING:
     from notesync.heartbeat.calls import Calls
 
-BATCH = 250  # digests or writes in one pass, which share one commit
+BATCH = 500  # digests or writes in one pass, which share one commit
 SETTINGS_REST = 1.0  # seconds: a file that is half saved can still be valid
 
 

@@ -1,6 +1,7 @@
 """The block's syntax: finding it, hashing it, and writing it out."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,12 +13,13 @@ from notesync.notes.text import short_hash, tidy
 
 DIGEST_FOOTER = "Digest: picked from the notes, with no model."
 
-_LINK = r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))"
-_CITATIONS = re.compile(rf"\(\s*{_LINK}(?:,\s*{_LINK})*\s*\)")
+_LINK = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))")
+_CITATIONS = re.compile(rf"\(\s*{_LINK.pattern}(?:,\s*{_LINK.pattern})*\s*\)")
 _LOGSEQ_FIELD = re.compile(r"^[ \t]*(?:id|collapsed):: .*\n?", re.M)
-_QUOTE_MARKS = re.compile(r"^[ \t>]+", re.M)
+_BETWEEN_POINTS = re.compile(r"\n[-*+] |\n\s*\n")
+_STAMP = re.compile(r"(\w+)\s*=\s*(\w+)")
 _QUOTE_LINES = re.compile(r"[^\n]*\n?(?:[ \t]*>[^\n]*\n?)*")
-_STYLE = str.maketrans("‘’“”", "''\"\"", "*_\\")
+_STYLE = {"‘": "'", "’": "'", "“": '"', "”": '"', "*": "", "_": "", "\\": ""}
 _EMPHASIS = re.compile(r"\\(.)|(?<![^\W_])[*_]+|[*_]+(?![^\W_])")
 
 
@@ -31,38 +33,50 @@ class Place(Struct, frozen=True):
     fields: str  # Logseq's own lines in the bullet, which other pages may refer to
 
 
-def _tokens(body: str) -> list[str]:
-    """The body without what a formatter may change."""
-    text = _QUOTE_MARKS.sub("", body).translate(_STYLE)
+def _unquoted(body: str) -> str:
+    return "\n".join([line.lstrip(" \t>") for line in body.split("\n")])
+
+
+def _tokens(text: str) -> list[str]:
+    """Unquoted text, without what a formatter may change."""
+    for styled, plain in _STYLE.items():
+        text = text.replace(styled, plain)
     return [token for token in tidy(text).split() if token not in ("-", "+", ">")]
 
 
-@lru_cache(maxsize=512)  # a block is hashed when it is made, spliced in, and indexed
-def text_hash(body: str) -> str:
-    flat = _CITATIONS.sub(lambda links: re.sub(_LINK, "§", links[0]), _QUOTE_MARKS.sub("", body))
-    return short_hash("".join(_tokens(flat)))
+@lru_cache(maxsize=1024)  # a block is hashed when it is made, spliced in, and indexed
+def _hash_and_sort(body: str) -> tuple[str, bool]:
+    """Its hash, and whether it is a digest."""
+    flat = _CITATIONS.sub(lambda links: _LINK.sub("§", links[0]), _unquoted(body))
+    tokens = _tokens(flat)
+    return short_hash("".join(tokens)), " ".join(tokens[-20:]).endswith(DIGEST_FOOTER)
 
 
 def lines_of(body: str) -> list[str]:
     """The headline and the points, as words alone."""
-    text = _CITATIONS.sub("", _QUOTE_MARKS.sub("", body))
-    lines = [tidy(_EMPHASIS.sub(r"\1", line)) for line in re.split(r"\n[-*+] |\n\s*\n", text)]
-    return [line for line in lines if line and line != DIGEST_FOOTER]
+    return list(_lines(body))
+
+
+def _lines(body: str) -> Iterator[str]:
+    for line in _BETWEEN_POINTS.split(_CITATIONS.sub("", _unquoted(body))):
+        if (line := tidy(_EMPHASIS.sub(r"\1", line))) and line != DIGEST_FOOTER:
+            yield line
 
 
 def headline_of(block: Block | None) -> str:
-    return next(iter(lines_of(block.body)), "") if block else ""
+    return next(_lines(block.body), "") if block else ""
 
 
 def make_block(inputs: str, body: str, stamped: str | None = None) -> Block:
-    text = text_hash(body)
-    digest = " ".join(_tokens(body[-120:])).endswith(DIGEST_FOOTER)
+    text, digest = _hash_and_sort(body)
     edited = stamped is not None and stamped != text
     return Block(inputs, text if stamped is None else stamped, body, edited, digest)
 
 
 def find_places(text: str, regions: list[Region]) -> tuple[list[Place], list[Region]]:
     """The blocks of a note, and the markers that belong to none."""
+    if not regions:
+        return [], []
     markers = [region for region in regions if region.mark in (Mark.START, Mark.END)]
     places, paired = [], set()
     for first, second in pairwise(markers):
@@ -72,14 +86,14 @@ def find_places(text: str, regions: list[Region]) -> tuple[list[Place], list[Reg
         start = line_start(text, first.start)
         lead = text[start : first.start]
         inside = text[body_start : line_start(text, second.start)].replace("\r", "")
-        body = _LOGSEQ_FIELD.sub("", inside)
-        indent = _indent(lead)
-        body = "\n".join(line.removeprefix(indent) for line in body.split("\n")).strip()
-        stamp = dict(re.findall(r"(\w+)\s*=\s*(\w+)", text[first.start : first.end]))
+        fields = "".join(_LOGSEQ_FIELD.findall(inside)) if "::" in inside else ""
+        body = _LOGSEQ_FIELD.sub("", inside) if fields else inside
+        body = f"\n{body}".replace(f"\n{_indent(lead)}", "\n").strip()
+        stamp = dict(_STAMP.findall(text, first.start, first.end))
         # Empty markers are an invitation: someone has chosen where the block goes.
         stamped = stamp.get("text", "") if body else None
         block = make_block(stamp.get("inputs", "") if body else "", body, stamped)
-        places.append(Place(start, end, lead, block, "".join(_LOGSEQ_FIELD.findall(inside))))
+        places.append(Place(start, end, lead, block, fields))
         paired |= {first, second}
     return places, [marker for marker in markers if marker not in paired]
 

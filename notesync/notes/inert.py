@@ -24,7 +24,7 @@ _TO_PLAIN = [
 _SIGNS = re.compile(r"[\[\]`#<*=~%{}]")
 _OPENS_A_BLOCK = re.compile(r"[-+>]|\d+[.)] ")
 _BRACKETS = str.maketrans("[]", "()")
-_NEEDS_ESCAPE = re.compile(r"[\\*^]|(?<![^\W_])_|_(?![^\W_])|^[-+>#]|\$(?=[$\\{a-zA-Z])")
+_NEEDS_ESCAPE = re.compile(r"\\|\*|\^|_(?<![^\W_]_)|_(?![^\W_])|\$(?=[$\\{a-zA-Z])")
 
 
 def plain(text: str) -> str:
@@ -45,7 +45,8 @@ def _may_be_markup(text: str) -> bool:
 
 def escaped(text: str) -> str:
     """Plain text as markdown."""
-    return _NEEDS_ESCAPE.sub(r"\\\g<0>", text)
+    text = _NEEDS_ESCAPE.sub(lambda sign: "\\" + sign[0], text)
+    return "\\" + text if text.startswith(("-", "+", ">", "#")) else text
 
 
 def printable(text: str) -> str:

@@ -45,11 +45,11 @@ class Note:
         self.front = read_front_matter(self.text)
         self.regions = find_regions(self.text, self.front.body_start)
         self.places, self.strays = block.find_places(self.text, self.regions)
-        self._may_be_private = private.may_be_in(self.text)
+        self._may_be_private = private.may_be_in(data)
         self._warnings: list[Notice] = []  # of the passages that have been read
-        conflict = next((r for r in self.regions if r.mark is Mark.CONFLICT), None)
-        if conflict and self.text.find("\n>>>>>>>", conflict.end) >= 0:
-            raise _conflict(self.text, conflict.start)
+        conflicts = [region for region in self.regions if region.mark is Mark.CONFLICT]
+        if conflicts and self.text.find("\n>>>>>>>", conflicts[0].end) >= 0:
+            raise _conflict(self.text, conflicts[0].start)
 
     @property
     def block(self) -> Block | None:
@@ -76,7 +76,10 @@ class Note:
         spans = block.owned_spans(self.text, self.places, self.strays)
         spans += comment_spans(self.text, self.regions)
         body, shifts = cut(self.text, [(0, self.front.body_start), *spans])
-        dialect = Dialect(self.bookkeeping, self.settings.editor.logseq, bool(self._date_in_name))
+        # A cut may have joined the halves of the word.
+        may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
+        logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
+        dialect = Dialect(self.bookkeeping, logseq, diary, may_hide)
         outline = Outline(body, shifts, dialect, wanted)
         self._warnings = outline.warnings
         return outline

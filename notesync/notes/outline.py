@@ -34,6 +34,7 @@ class Dialect(Struct, frozen=True):
     bookkeeping: Collection[str]
     logseq: bool
     diary: bool  # its sections are about unrelated things
+    may_hide: bool  # it has the word "private"
 
 
 def walk(nodes: list[Node]) -> Iterator[Node]:
@@ -51,7 +52,7 @@ class Outline:
         self.hidden: list[str] = []
         self.warnings: list[Notice] = []
         self._shifts, self._dialect = shifts, dialect
-        self._may_hide = private.may_be_in(text)
+        self._may_hide = dialect.may_hide
         text = with_headings_as_bullets(text) if dialect.logseq else text
         nodes = markdown.parse(text, None if self._may_hide else wanted)
         if dialect.logseq and nodes and all(map(_FIELD.match, nodes[0].text.split("\n"))):

@@ -23,9 +23,10 @@ _LINK_TO_HEADING = re.compile(r"\[\[[^\[\]#]+#[^\[\]]*\]\]")
 _IS_NO = re.compile(_NO, re.I)
 
 
-def may_be_in(text: str) -> bool:
+def may_be_in(text: str | bytes) -> bool:
     """A quick test, which spares most notes all the others."""
-    return b"private" in text.encode().lower()  # bytes are lowered several times faster
+    data = text.encode() if isinstance(text, str) else text  # bytes are lowered much faster
+    return b"private" in data.lower()
 
 
 def is_tag(tag: str) -> bool:

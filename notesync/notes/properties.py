@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -45,7 +45,7 @@ class Property(Struct, frozen=True, gc=False):
     line: int
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     """A key and its values as they were typed."""
 
     key: str
@@ -66,10 +66,15 @@ class Properties(dict[str, Property]):
 
     def plain(self, *keys: str) -> list[str]:
         """The values of these keys, unwrapped from lists and links."""
+        if self.keys().isdisjoint(keys):
+            return []
         return [_unwrapped(value) for key in keys if key in self for value in self[key].values]
 
     def first(self, *keys: str) -> str:
-        return next(iter(self.plain(*keys)), "")
+        for key in keys:
+            if key in self and self[key].values:
+                return _unwrapped(self[key].values[0])
+        return ""
 
     def says_yes(self, *keys: str) -> bool:
         """Anything but a clear no is a yes, because the keys asked about guard privacy."""
@@ -119,16 +124,23 @@ def read_front_matter(text: str) -> FrontMatter:
         return FrontMatter(Properties(), top=opener.end())
     source = text[opener.end() : closer.start()]
     is_yaml = opener[1] != "+++"
-    pairs = _load_yaml(source, first_line) if is_yaml else _load_toml(source, first_line)
+    properties = _properties(source, is_yaml, first_line)
     end, is_private = closer.end(), private.marks_properties(source)
-    if pairs is None:
+    if properties is None:
         return FrontMatter(Properties(), top=end, private=is_private)
+    return FrontMatter(properties, end, end, closer.start() if is_yaml else None, is_private)
+
+
+@lru_cache(maxsize=512)  # a note is read again around each write
+def _properties(source: str, is_yaml: bool, first_line: int) -> Properties | None:
+    pairs = _load_yaml(source, first_line) if is_yaml else _load_toml(source, first_line)
+    if pairs is None:
+        return None
     flatten = _Flattener()
-    properties = Properties().with_fields(
+    return Properties().with_fields(
         Field(", ".join(flatten(key)), flatten(value), first_line + line)
         for key, value, line in pairs
     )
-    return FrontMatter(properties, end, end, closer.start() if is_yaml else None, is_private)
 
 
 @cache

@@ -39,6 +39,7 @@ _OPENER = re.compile(
     r"|^(?P<conflict><{7})(?: |\r?$)",
     re.M,
 )
+_IN_EVERY_OPENER = re.compile(r"`|~~~|%%|<!--|<<<|#\+|\]: ")
 _CLOSERS = {"%%": re.compile("%%"), "<!--": re.compile("-->")}
 _ORG_CLOSER = re.compile(r"#\+END_(?:COMMENT|QUERY)", re.I)
 _CODE_OR_COMMENT = re.compile(r"(`[^`]*`)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.S)
@@ -73,9 +74,15 @@ def find_regions(text: str, at: int = 0) -> list[Region]:
     if not has_any(text, _SIGNS):
         return []
     finder, last = _Finder(text), max(map(text.rfind, _SIGNS))
-    while at <= last and (opener := _OPENER.search(text, at)):
+    while at <= last and (opener := _next_opener(text, at)):
         at = finder.take(opener)
     return finder.regions
+
+
+def _next_opener(text: str, at: int) -> re.Match[str] | None:
+    """The lines before the first that could hold one are passed over, which is much faster."""
+    sign = _IN_EVERY_OPENER.search(text, at)
+    return sign and _OPENER.search(text, max(at, text.rfind("\n", at, sign.start()) + 1))
 
 
 class _Finder:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from operator import attrgetter
 
 import xxhash
 from msgspec.structs import replace
@@ -34,7 +35,7 @@ def flagged(source: Source, flag: str, about: str = "") -> Source:
 def on_day(sources: Iterable[Source], today: dt.date) -> list[Source]:
     """The sources as they stand that day, each once, in the order of the vault."""
     unique: dict[str, Source] = {}
-    for source in sorted(sources, key=lambda source: (source.path, source.line)):
+    for source in sorted(sources, key=attrgetter("path", "line")):
         task = source.task
         if task and task.due and task.due < today and task.open and not source.flag:
             source = flagged(source, OVERDUE)
@@ -53,7 +54,7 @@ def valid_days(sources: Iterable[Source], today: dt.date) -> tuple[dt.date, dt.d
 
 def fingerprint(kind: Kind, sources: Iterable[Source]) -> str:
     request = (" ".join(kind.request.split()), kind.language, kind.min_chars, kind.max_chars)
-    parts = [*map(str, request), str(kind.max_points), *sorted(source.id for source in sources)]
+    parts = [*map(str, request), str(kind.max_points), *sorted([source.id for source in sources])]
     return xxhash.xxh3_128_hexdigest("\x1e".join(parts).encode())
 
 

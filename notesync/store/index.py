@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 
 import msgspec
 
 from notesync.model import Source
 from notesync.store.database import Database, encode
+
+_RECENT_SUBJECTS = 1000
 
 decode_sources = msgspec.msgpack.Decoder(list[Source]).decode
 
@@ -41,10 +44,22 @@ class Sources:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        # A refresh asks for a subject's sources several times. They are kept here by file.
+        self._recent: dict[str, dict[str, list[Source]]] = {}
 
     def of(self, subject: str) -> list[Source]:
-        rows = self._database.column("SELECT data FROM sources WHERE subject = ?", subject)
-        return [source for data in rows for source in decode_sources(data)]
+        return list(chain.from_iterable(self.keep_at_hand(subject).values()))
+
+    def keep_at_hand(self, subject: str) -> Mapping[str, list[Source]]:
+        if subject not in self._recent:
+            if len(self._recent) >= _RECENT_SUBJECTS:
+                del self._recent[next(iter(self._recent))]
+            rows = self._database.run("SELECT path, data FROM sources WHERE subject = ?", subject)
+            self._recent[subject] = {path: decode_sources(data) for path, data in rows}
+        return self._recent[subject]
+
+    def rest(self) -> None:
+        self._recent.clear()
 
     def from_file(self, path: str) -> dict[str, list[Source]]:
         rows = self._database.run("SELECT subject, data FROM sources WHERE path = ?", path)
@@ -54,13 +69,18 @@ class Sources:
         return self._database.column("SELECT path FROM sources WHERE subject = ?", subject)
 
     def put(self, path: str, by_subject: Mapping[str, list[Source]]) -> None:
-        rows = [(subject, path, encode(each)) for subject, each in by_subject.items() if each]
-        self._database.run_many("REPLACE INTO sources VALUES (?, ?, ?)", rows)
-        for subject in (subject for subject, each in by_subject.items() if not each):
-            self._database.run("DELETE FROM sources WHERE path = ? AND subject = ?", path, subject)
+        run = self._database.run
+        for subject, sources in by_subject.items():
+            if sources:
+                run("REPLACE INTO sources VALUES (?, ?, ?)", subject, path, encode(sources))
+            else:
+                run("DELETE FROM sources WHERE path = ? AND subject = ?", path, subject)
+            if subject in self._recent:
+                self._recent[subject][path] = sources
 
     def drop(self, subject: str) -> None:
         self._database.run("DELETE FROM sources WHERE subject = ?", subject)
+        self._recent.pop(subject, None)
 
 
 class Anchors:

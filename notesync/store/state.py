@@ -57,6 +57,11 @@ class Store:
         self.history.rename(old, new)
         self.ledger.rename(old, new)
 
+    def rest(self) -> None:
+        """Give back the memory that only work needs."""
+        self.sources.rest()
+        self.database.rest()
+
     def prune(self, now: float) -> None:
         """Keep the file bounded, however long it is in use."""
         with self.transaction():

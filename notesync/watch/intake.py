@@ -112,6 +112,7 @@ class Intake:
             if new:
                 subjects[path] = _with_assessment(new, old)
                 self.touched.add(path)
+                self.store.sources.keep_at_hand(path)  # so that new ones need not be read back
                 arrived += [] if old or path in self.store.records else [new]
             elif old:
                 self.roster.drop(path)
