@@ -39,7 +39,8 @@ with ExitStack() as stack:
 
 
 def test_the_fingerprints_are_the_same(tmp_path, monkeypatch):
-    generate(tmp_path, 2 * spread.FEWEST_EACH + 1)
+    generate(tmp_path, 1001)
+    assert spread.FEWEST_EACH <= 500
     assert "50 written" in notesync(tmp_path, "run", "--once")
     monkeypatch.setattr(spread, "FEWEST_EACH", 10**9)
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / ".elsewhere"))

@@ -16,9 +16,9 @@ from notesync.plan.fingerprint import on_day
 from notesync.plan.sources import Extractor
 from notesync.plan.subjects import Recognizer
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.attempt import Result
 from notesync.summarize.billing import total_cost
 from notesync.summarize.providers.digest import digest
+from notesync.summarize.result import Result
 
 SUBJECT = "Clients/Tern Pottery.md"
 TODAY = dt.date(2030, 5, 20)

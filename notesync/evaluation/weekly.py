@@ -7,8 +7,8 @@ from notesync.evaluation.run import as_tests
 from notesync.evaluation.scenario import Scenario, Score
 from notesync.evaluation.scenarios import SCENARIOS
 from notesync.model import Call
-from notesync.summarize.attempt import Result
 from notesync.summarize.providers import ProviderError
+from notesync.summarize.result import Result
 from notesync.vault import Vault
 
 

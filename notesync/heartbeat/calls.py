@@ -15,16 +15,18 @@ from notesync.plan.budget import allowance
 from notesync.plan.picking import Work
 from notesync.summarize import selection
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.attempt import Attempt, Result, attempt_digest
 from notesync.summarize.billing import cost_of
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Provider, ProviderError, TooLongError
+from notesync.summarize.providers.digest import attempt_digest
+from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault
 
 if TYPE_CHECKING:
     from notesync.heartbeat import Pending, Submit, Tell
+    from notesync.summarize.attempt import Attempt
 
 _EVAL = "/eval"
 _FEWEST_TOKENS = 150
@@ -90,6 +92,8 @@ class Calls:
         self._log(self._land(assignment, None, attempt_digest(assignment, call)))
 
     def _start(self, path: str) -> bool:
+        from notesync.summarize.attempt import Attempt  # with the checks, which no digest needs
+
         vault, meter = self._vault, self._meter()
         # An event can be late or lost, and what has just become private must not be sent.
         vault.look(self._files_behind(path))
@@ -125,7 +129,7 @@ class Calls:
     def _take_off(
         self,
         key: str,
-        attempt: Attempt,
+        attempt: "Attempt",
         call: Call,
         allowed: Budget,
         land: Callable[[Result], list[Call]],
@@ -139,6 +143,7 @@ class Calls:
     def start_evaluation(self) -> bool:
         """The next scenario of the weekly `eval`, if one is due."""
         from notesync.evaluation.weekly import next_scenario, record_score
+        from notesync.summarize.attempt import Attempt
 
         vault = self._vault
         due = vault.uses_model and _EVAL not in self.in_flight and self._has_room()

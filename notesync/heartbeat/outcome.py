@@ -20,10 +20,10 @@ from notesync.plan.changes import describe
 from notesync.plan.verdict import MAX_FAILURES
 from notesync.store.state import Store
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.attempt import Result
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import ProviderError
 from notesync.summarize.render import Linker, render
+from notesync.summarize.result import Result
 from notesync.summarize.rewording import is_rewording
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault

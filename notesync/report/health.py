@@ -1,5 +1,6 @@
 """The self-check. It needs no model, no budget and no empty queue."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 
 from notesync.config.account import DIGEST
@@ -11,7 +12,7 @@ from notesync.report.checkup import Checkup, Concern, last_checkup, save_checkup
 from notesync.report.status import mishaps
 from notesync.store.ledger import Tally
 from notesync.vault import Vault
-from notesync.watch.scan import read
+from notesync.watch.scan import Scan, read
 
 WEEK = 7 * DAY
 FEWEST_IDLE = 8  # fewer calls than this that changed nothing are no pattern
@@ -23,7 +24,10 @@ def check(vault: Vault, thorough: bool = False) -> Checkup:
     """Call it before the vault is looked at. Unless `thorough`, it reads a seventh of the files."""
     now = vault.clock()
     findings = [*_index_against_disk(vault, thorough)]
-    vault.look()
+    scan = vault.index.scan(None)
+    findings += _missed_events(vault, scan)
+    vault.index.restamp(scan)
+    vault.look(None if scan.has_news else ())
     verdicts = vault.verdicts()
     findings += [
         *_idle_calls(vault),
@@ -126,11 +130,14 @@ def _index_against_disk(vault: Vault, thorough: bool) -> Iterator[Concern]:
     if wrong:
         message = f"The index did not match the disk for {listed(wrong)}."
         yield Concern("index", message, "The daily check mends that. If it recurs, check the disk.")
-    if known and vault.is_running:
-        changed = vault.index.scan(None).changed
-        if missed := [path for path, f in changed.items() if f.age > MINUTE and files.hash(path)]:
-            remedy = "Rescans still find such changes, later. Keep the vault on a local disk."
-            yield Concern("watcher", f"No file event came for {listed(missed)}.", remedy)
+
+
+def _missed_events(vault: Vault, scan: Scan) -> Iterator[Concern]:
+    now, files = time.time(), vault.store.files
+    missed = [p for p, found in scan.changed.items() if found.age(now) > MINUTE and files.hash(p)]
+    if missed and vault.is_running:
+        remedy = "Rescans still find such changes, later. Keep the vault on a local disk."
+        yield Concern("watcher", f"No file event came for {listed(missed)}.", remedy)
 
 
 def _audit(vault: Vault, thorough: bool) -> Iterator[Concern]:

@@ -45,6 +45,7 @@ class Database:
         self.run("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
         if version == len(migrations):
             return
+        self.run("PRAGMA page_size = 16384")  # a first reading commits in two thirds of the time
         self._enter_wal_mode()
         with self.transaction():
             # Asked again under the lock: another process may have got here first.

@@ -1,9 +1,7 @@
 """One attempt at a summary: draft, check, review. It touches no state, so it can run in a pool."""
 
-import time
 from collections.abc import Callable
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.model import MAX_ROUNDS, Call, Finding, Outcome, Reply, Review
@@ -14,33 +12,12 @@ from notesync.summarize.contract import RejectedError, decode
 from notesync.summarize.grounding import Grounds, check_gone, check_grounding
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Prompt, ProviderError, TooLongError
-from notesync.summarize.providers.digest import digest
+from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
 
 Ask = Callable[[Prompt], str]
 
 _CITED_CHARS = 600  # of a source that only the reviewer is sent
-
-
-class Result(Struct):
-    calls: list[Call] = []  # the draft's, then the review's
-    reply: Reply | None = None  # accepted
-    error: RejectedError | CallError | ProviderError | TooLongError | None = None
-    review: Review | None = None
-    findings: list[Finding] = []  # this round's, for the log
-
-
-def attempt_digest(assignment: Assignment, call: Call) -> Result:
-    started, result = time.perf_counter(), Result()
-    try:
-        # A digest says what there is to say, and cannot pad it to a least length.
-        contract = replace(assignment.contract, min_chars=0)
-        ids = {source.id for source in assignment.sources}
-        result.reply = contract.check(digest(assignment), ids)
-    except RejectedError as error:
-        result.error = error
-    result.calls.append(replace(call, seconds=time.perf_counter() - started))
-    return result
 
 
 class Attempt:

@@ -55,14 +55,19 @@ class Index:
             self._commit(self.scan(paths), now, own or {})
         self._keep_time(now)
 
-    def _commit(
-        self, scan: Scan, now: float, own: Mapping[str, bytes], everything: bool = False
-    ) -> None:
+    def restamp(self, scan: Scan) -> None:
+        """So that the files which it found to be the same are not read again."""
         store, stamps = self.store, self.store.files.stamps
         restamped = [(p, f.stamp, f.hash) for p, f in scan.same.items() if f.stamp != stamps[p]]
         if restamped and self._commits:
             with store.transaction():
                 store.files.put(restamped)
+
+    def _commit(
+        self, scan: Scan, now: float, own: Mapping[str, bytes], everything: bool = False
+    ) -> None:
+        store = self.store
+        self.restamp(scan)
         if not (scan.has_news or everything):
             return
         from notesync.watch.intake import Intake  # with the parsers, which a quiet run never needs

@@ -1,5 +1,6 @@
 """Commits one scan: the journal, the subjects, and the sources of every file that is affected."""
 
+import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -30,6 +31,7 @@ class Intake:
         self.roster, self.store, self.settings = roster, roster.store, roster.settings
         self.recognizer = Recognizer(roster.settings.kinds, roster.named)
         self.scan, self.now, self.own = scan, now, own
+        self.began = time.time()
         self.known = {
             path
             for path in (*scan.changed, *scan.unread, *scan.gone)
@@ -63,7 +65,7 @@ class Intake:
         glances = self._glances(dict.fromkeys(scan.gone) | scan.changed, unread, stack)
         for glance in map(glances.__getitem__, unread):
             if glance.hash:
-                scan.changed[glance.path] = Found(b"", glance.hash, glance.stamp, glance.age)
+                scan.changed[glance.path] = Found(b"", glance.hash, glance.stamp, glance.changed_at)
             elif glance.path in self.known:
                 scan.gone.append(glance.path)
         self._journal()
@@ -91,7 +93,7 @@ class Intake:
         for path, found in self.scan.changed.items():
             is_same = path in self.known and self.store.files.hash(path) == found.hash
             if not is_same and self.own.get(path) != found.hash:
-                self.edited[path] = at = self.now - found.age
+                self.edited[path] = at = self.now - found.age(self.began)
                 if not self.is_first:
                     self.store.journal.add(at, path, "edited" if path in self.known else "created")
         ignored = self.roster.now_ignored(self.scan)

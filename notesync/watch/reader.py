@@ -19,7 +19,7 @@ class Glance(Struct, array_like=True, gc=False):
     path: str
     hash: bytes = b""  # none, if it is gone
     stamp: int = UNTRUSTED
-    age: float = 0.0
+    changed_at: float = 0.0
     is_away: bool = False  # its bytes cannot be had
     is_unreadable: bool = False  # and not for being private
     subject: Subject | None = None
@@ -53,7 +53,7 @@ class Reader:
             reading.path,
             found.hash,
             found.stamp,
-            found.age,
+            found.changed_at,
             is_away=not isinstance(found.content, bytes),
             is_unreadable=reading.is_unreadable and not reading.is_hidden,
             subject=self._recognizer.subject(reading.note) if reading.note else None,

@@ -1,5 +1,6 @@
 """Compares the disk with the index. One routine serves start-up, events and rescans."""
 
+import math
 import os
 import stat
 import time
@@ -26,14 +27,14 @@ class Found(Struct, frozen=True):
     content: bytes | UnreadableError
     hash: bytes
     stamp: int = UNTRUSTED
-    age: float = 0.0  # seconds since it was last changed
+    changed_at: float = math.inf  # by the system's clock, which may not be the vault's
 
     @classmethod
-    def of(
-        cls, content: bytes | UnreadableError, stamp: int = UNTRUSTED, age: float = 0
-    ) -> "Found":
-        data = content if isinstance(content, bytes) else b"\0" + str(content).encode()
-        return cls(content, content_hash(data), stamp, age)
+    def of(cls, error: UnreadableError) -> "Found":
+        return cls(error, content_hash(b"\0" + str(error).encode()))
+
+    def age(self, now: float) -> float:
+        return max(now - self.changed_at, 0.0)
 
 
 class Scan(Struct):
@@ -206,7 +207,8 @@ def read(file: str) -> Found | None:
     # A file that is changed twice within one tick of its clock keeps its stamp.
     tick = 2 * 10**9 if info.st_mtime_ns % 10**9 == 0 else 5 * 10**7
     age = min(abs(now - info.st_mtime_ns), abs(now - info.st_ctime_ns))
-    return Found.of(data, _stamp(info) if age > tick else UNTRUSTED, age / 1e9)
+    stamp = _stamp(info) if age > tick else UNTRUSTED
+    return Found(data, content_hash(data), stamp, (now - age) / 1e9)
 
 
 def _open_no_link(file: str, flags: int) -> int:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 W = TypeVar("W")
 
-FEWEST_EACH = 500  # fewer items than this do not repay a process
+FEWEST_EACH = 200  # fewer items than this do not repay a process
 _MOST_PROCESSES = 8
 _AT_A_TIME = 50  # results, so that they are stored while the next are worked out
 

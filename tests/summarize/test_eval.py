@@ -7,7 +7,7 @@ from notesync.errors import NotesyncError
 from notesync.evaluation.run import run
 from notesync.evaluation.scenarios import GOOD_ENOUGH, SCENARIOS
 from notesync.model import Claim, Reply
-from notesync.summarize.attempt import Result
+from notesync.summarize.result import Result
 from tests.model import reply
 from tests.process import notesync
 

@@ -1,12 +1,30 @@
 """The built-in summarizer. It uses no model: it picks lines from the sources, and counts."""
 
+import time
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from notesync.config.kinds import CLAIM_CHARS, Kind
-from notesync.model import Claim, Reply
+from notesync.model import Call, Claim, Reply
 from notesync.summarize.assignment import Assignment
+from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers.digest import named, subject
 from notesync.summarize.providers.digest.phrases import Groups, plain, shortened
+from notesync.summarize.result import Result
+
+
+def attempt_digest(assignment: Assignment, call: Call) -> Result:
+    started, result = time.perf_counter(), Result()
+    try:
+        # A digest says what there is to say, and cannot pad it to a least length.
+        contract = replace(assignment.contract, min_chars=0)
+        ids = {source.id for source in assignment.sources}
+        result.reply = contract.check(digest(assignment), ids)
+    except RejectedError as error:
+        result.error = error
+    result.calls.append(replace(call, seconds=time.perf_counter() - started))
+    return result
 
 
 def digest(assignment: Assignment) -> Reply:
