@@ -76,15 +76,15 @@ def unlinked(text: str) -> str:
 
 def without_folders(text: str) -> str:
     """Links by name alone, so that moving a note changes no text that links to it."""
-
-    def by_name(link: re.Match[str]) -> str:
-        name = without_suffix(link[1].strip().rpartition("/")[2])
-        shown = f"|{link[3]}" if link[3] and fold(link[3].strip()) != fold(name) else ""
-        return f"[[{name}{link[2] or ''}{shown}]]"
-
-    if "[[" in text and ("/" in text or "|" in text or ".m" in text):
-        return WIKILINK.sub(by_name, text)
+    if "[" in text and ("/" in text or "|" in text or ".m" in text):
+        return WIKILINK.sub(_by_name, text)
     return text
+
+
+def _by_name(link: re.Match[str]) -> str:
+    name = without_suffix(link[1].strip().rpartition("/")[2])
+    shown = f"|{link[3]}" if link[3] and fold(link[3].strip()) != fold(name) else ""
+    return f"[[{name}{link[2] or ''}{shown}]]"
 
 
 def resolve(target: str, origin: str, namesakes: Sequence[str]) -> str | None:

@@ -13,7 +13,7 @@ from notesync.model import Cells, Task
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
 from notesync.notes.skim import Wanted, skimmed
-from notesync.notes.text import tidy
+from notesync.notes.text import has_any, tidy
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 
@@ -92,7 +92,7 @@ class _Builder:
 
     def build(self) -> list[Node]:
         text, parts = self.text, self.parts
-        has_markup = "](" in text or "]:" in text or _NEEDS_WIKILINKS.search(text)
+        has_markup = has_any(text, ("](", "]:")) or _NEEDS_WIKILINKS.search(text)
         parser = _PARSER if has_markup else _PARSER_WITHOUT_WIKILINKS
         events: Any = parser.events_with_range(text, merge_text=True)
         for event, span in events:

@@ -25,6 +25,7 @@ _BOOKKEEPING = frozenset(
     "card-last-reviewed, card-last-score, query-table, query-properties, query-sort-by, "
     "query-sort-desc, filters".split(", ")
 )
+_DATE_KEYS = ("date", "day", "meeting-date")
 _LONE_CR = re.compile(r"\r(?!\n)")
 _TAG_LINE = re.compile(r"\n[ >*_]*+#[\w\[]")
 _AMBIGUOUS_DATE = (
@@ -46,6 +47,8 @@ class Note:
         self.regions = find_regions(self.text, self.front.body_start)
         self.places, self.strays = block.find_places(self.text, self.regions)
         self._may_be_private = private.may_be_in(data)
+        self.has_fields = has_any(self.text, ("::",))
+        self._date_in_name = dates.date_of_file(path, settings.editor.date_formats)
         self._warnings: list[Notice] = []  # of the passages that have been read
         conflicts = [region for region in self.regions if region.mark is Mark.CONFLICT]
         if conflicts and self.text.find("\n>>>>>>>", conflicts[0].end) >= 0:
@@ -75,7 +78,7 @@ class Note:
     def _read(self, wanted: Wanted | None) -> Outline:
         spans = block.owned_spans(self.text, self.places, self.strays)
         spans += comment_spans(self.text, self.regions)
-        body, shifts = cut(self.text, [(0, self.front.body_start), *spans])
+        body, shifts = cut(self.text, self.front.body_start, spans)
         # A cut may have joined the halves of the word.
         may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
@@ -83,10 +86,6 @@ class Note:
         outline = Outline(body, shifts, dialect, wanted)
         self._warnings = outline.warnings
         return outline
-
-    @cached_property
-    def has_fields(self) -> bool:
-        return has_any(self.text, ("::",))
 
     @cached_property
     def properties(self) -> Properties:
@@ -122,14 +121,9 @@ class Note:
     def is_task(self) -> bool:
         return any(kind.lower() in ("task", "tasks") for kind in self.properties.plain("type"))
 
-    @cached_property
+    @property
     def date(self) -> dt.date | None:
-        stated = self.properties.first("date", "day", "meeting-date")
-        return self._date_in_name or dates.date_in(stated)
-
-    @cached_property
-    def _date_in_name(self) -> dt.date | None:
-        return dates.date_of_file(self.path, self.settings.editor.date_formats)
+        return self._date_in_name or dates.date_in(self.properties.first(*_DATE_KEYS))
 
     @property
     def open_comment(self) -> Notice | None:

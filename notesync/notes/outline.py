@@ -93,7 +93,7 @@ class Outline:
 
     def _read_text(self, node: Node, in_list: bool) -> bool:
         """Normalise the node's text. False if it is a Logseq template."""
-        if "%%" in node.text or "<!--" in node.text:
+        if "%" in node.text or "<" in node.text:
             node.text, comments = split_comments(node.text)
             self.hidden += comments
         if "::" in node.text or node.text[:1] == "#":
@@ -139,17 +139,19 @@ class Outline:
     def _line(self, line: int) -> int:
         """The line of the file, for a line of the text from which comments were cut."""
         shifts = self._shifts
+        if line >= shifts[-1][0]:
+            return line + shifts[-1][1]
         return line + shifts[bisect_right(shifts, (line, 1 << 62)) - 1][1]
 
 
 def _without_syntax(text: str) -> str:
-    if ":LOGBOOK:" in text:
+    if ":" in text:
         text = _LOGBOOK.sub("", text)
-    if "{{query" in text:
+    if "{" in text:
         text = _QUERY.sub("", text)
     if text[:3] == "[X]":
         text = "[x]" + text[3:]
-    if text[:2] == "[!" or "^" in text or "#+" in text or "{:" in text:
+    if text[:2] == "[!" or "^" in text or "+" in text or "{" in text:
         text = _SYNTAX.sub("", text)
     return text
 
@@ -158,7 +160,8 @@ def _move_tags_into_heading(section: Node) -> None:
     """So that a tag under one entry's heading does not hand over the whole day."""
     tags = []
     for node in section.children:
-        if node.shape is Shape.PARAGRAPH and _ONLY_TAGS.fullmatch(node.text.replace("\n", " ")):
+        may_be_tags = node.text[:1] == "#" and node.shape is Shape.PARAGRAPH
+        if may_be_tags and _ONLY_TAGS.fullmatch(node.text.replace("\n", " ")):
             tags.append(node.text)
             node.text = ""
     section.text = " ".join([section.text, *tags])

@@ -154,6 +154,9 @@ def _yaml() -> tuple[Any, Any]:
         def construct_document(self, node: yaml.Node) -> yaml.Node:
             return node
 
+        def resolve(self, *_: object) -> str:
+            return ""  # no value is given a type
+
     return YAMLHandler(), NodeLoader
 
 

@@ -27,7 +27,7 @@ class Region(Struct, frozen=True):
     closed: bool = True
 
 
-_SIGNS = ("%%", "<!--", "<<<<<<<", "#+", "]: #", "]: <>")
+_SIGNS = ("%%", "<!--", "<<<<<<<", "#+", "]: #", "]: <")
 _LEAD = r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
 _ONLY_LEAD = re.compile(_LEAD)
 _MAX_LEAD = 500
@@ -167,10 +167,10 @@ def split_comments(passage: str) -> tuple[str, list[str]]:
     return _CODE_OR_COMMENT.sub(r"\1", passage), comments
 
 
-def cut(text: str, spans: list[Span]) -> tuple[str, list[Shift]]:
-    """The text as if the spans had never been typed, and how its lines have moved."""
-    kept, shifts = [], [(0, 0)]
-    at, line = 0, 1
+def cut(text: str, at: int, spans: list[Span]) -> tuple[str, list[Shift]]:
+    """The text from `at` on, as if the spans had never been typed, and how its lines have moved."""
+    kept, shifts = [], [(0, text.count("\n", 0, at))]
+    line = 1
     for start, end in sorted(spans):
         if end <= at:
             continue

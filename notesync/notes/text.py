@@ -18,6 +18,8 @@ def tidy(text: str) -> str:
     """One line, in one Unicode form, with single spaces."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", visible(text))
+    elif text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 
@@ -66,6 +68,6 @@ def listed(names: Sequence[str], most: int = 3) -> str:
 def has_any(text: str, signs: Sequence[str]) -> bool:
     """One character is found far sooner than several, and is most often not there."""
     for sign in signs:  # noqa: SIM110
-        if sign[0] in text and sign in text:
+        if sign[0] in text and sign[-1] in text and sign in text:
             return True
     return False

@@ -61,6 +61,8 @@ class Directory:
         return self._owners.get(name, [])
 
     def mentions(self, text: str, origin: str) -> Mentions:
+        if "[" not in text and "#" not in text and not self._plain.may_find(text):
+            return {}
         text = links.without_code(text)
         found = self._plain.find(links.prose(text))
         for tag in links.tags(text):
@@ -71,13 +73,14 @@ class Directory:
                 found[subject] = "link"
         return found
 
-    def named_by(self, key: str, value: str, origin: str) -> Mentions:
+    def named_by(self, key: str, value: str, origin: str) -> set[str]:
         """The subjects that a property or cell names outright, rather than in passing."""
-        found = self.mentions(value, origin)
-        named = [self.whole_name(item.strip()) for item in (value, *value.split(","))]
-        named.append(self.filed_under(key, value))
-        linked = {subject: how for subject, how in found.items() if how == "link"}
-        return dict.fromkeys(filter(None, named), "name") | linked
+        named = [self.whole_name(value.strip()), self.filed_under(key, value)]
+        named += [self.whole_name(item.strip()) for item in value.split(",")]
+        named += [
+            self.linked(target, origin) for target in links.targets(links.without_code(value))
+        ]
+        return set(filter(None, named))
 
     def whole_name(self, value: str) -> str | None:
         return self._plain.whole(fold(value))

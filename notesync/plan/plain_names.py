@@ -33,6 +33,9 @@ class PlainNames:
         """The subject whose name is all of a value, in any case."""
         return self._subjects.get(key)
 
+    def may_find(self, text: str) -> bool:
+        return bool(self._find(fold(text)))
+
     def find(self, text: str) -> dict[str, str]:
         folded = fold(text)
         hits = self._find(folded, overlapping=True)

@@ -3,8 +3,8 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.settings import Settings
@@ -32,7 +32,7 @@ _MAY_BE_LISTED = re.compile(rf"\||\[\\?.\\?\]|{'|'.join(KEYWORDS)}")  # a row or
 _LABEL_KEYS = ("type", "category", "categories", "status", "aliases", "alias")
 
 
-class _Property(NamedTuple):
+class _Property(Struct, frozen=True):
     key: str
     values: tuple[str, ...]
     line: int
@@ -75,6 +75,10 @@ class _File:
     def __init__(self, extractor: Extractor, path: str, title: str, date: dt.date | None) -> None:
         self.extractor, self.directory = extractor, extractor.directory
         self.path, self.title, self.date = path, title, date
+        # In Logseq a slash is part of a page's name.
+        self._spelled: Callable[[str], str] = (
+            str if extractor.settings.editor.logseq else links.without_folders
+        )
         self.place = f"{fold(title)}\x1e{date}"
         card = self.directory.cards.get(path)
         self.is_subject = bool(card)
@@ -92,6 +96,8 @@ class _File:
         status = [each for each in properties if each.key == "status"]
         for each in properties:
             named, in_passing = self._in_property(each.key, each.values)
+            if not (named or in_passing):
+                continue
             if self.is_subject:
                 # Of another subject, only the tie and its status count.
                 self._emit_properties(named | in_passing, [each, *(s for s in status if s != each)])
@@ -144,13 +150,13 @@ class _File:
         if subjects and properties:
             cells = self._cells(properties)
             text = "\n".join(map(": ".join, cells))
-            line = min(line for _, _, line in properties)
+            line = min(each.line for each in properties)
             self.emit(subjects, SourceType.PASSAGE, line, text, (), cells=cells)
 
     def _cells(self, properties: list[_Property]) -> Cells:
         return tuple(
-            (key, ", ".join(sorted(map(self._spelled, values), key=fold)))
-            for key, values, _ in properties
+            (each.key, ", ".join(sorted(map(self._spelled, each.values), key=fold)))
+            for each in properties
         )
 
     def _emit_task_note(self, note: Note, subjects: Mentions, properties: list[_Property]) -> None:
@@ -167,7 +173,7 @@ class _File:
     ) -> None:
         """`inherited` subjects get every node. `covered` ones have it already, in its parent."""
         for node in nodes:
-            if "((" in node.text:
+            if "(" in node.text:
                 node.text = REFERENCE.sub(self._referenced, node.text)
             subjects = self._mentions(node, above)
             if inherited:
@@ -242,13 +248,9 @@ class _File:
                 text = family
         if text and subjects:
             kind = SourceType.TASK if task else SourceType.ROW if node.cells else SourceType.PASSAGE
-            cells = tuple((column, self._spelled(value)) for column, value in node.cells)
+            cells = node.cells and tuple((key, self._spelled(value)) for key, value in node.cells)
             self.emit(subjects, kind, node.line, self._spelled(text), above, task, cells)
         return whole
-
-    def _spelled(self, text: str) -> str:
-        # In Logseq a slash is part of a page's name.
-        return text if self.extractor.settings.editor.logseq else links.without_folders(text)
 
     def emit(
         self,

@@ -212,7 +212,7 @@ def read(file: str) -> Found | None:
 
 
 def _open_no_link(file: str, flags: int) -> int:
-    """A note may have been replaced since it was listed."""
+    """A note may have been replaced by a link or a pipe since it was listed."""
     return os.open(file, flags | _NO_LINK)
 
 
