@@ -3,9 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
+import yaml
+from frontmatter.default_handlers import YAMLHandler
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
@@ -17,6 +19,7 @@ MAX_FRONT_MATTER = 256_000
 MAX_DEPTH = 30
 MAX_VALUES = 20_000
 
+_YAML = YAMLHandler()
 _OPENER = re.compile(r"(?:[ \t\r]*+\n)*+(-{3,}|\+\+\+)[ \t\r]*\n")
 _CLOSERS = {
     "-": re.compile(r"^(?:-{3,}|\.\.\.)[ \t\r]*(?:\n|\Z)", re.M),
@@ -143,37 +146,28 @@ def _properties(source: str, is_yaml: bool, first_line: int) -> Properties | Non
     )
 
 
-@cache
-def _yaml() -> tuple[Any, Any]:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
+class _NodeLoader(yaml.CBaseLoader):
+    """Stops at YAML's nodes: `007` stays text, a repeated key is kept, and lines are known."""
 
-    class NodeLoader(yaml.CBaseLoader):
-        """Stops at YAML's nodes: `007` stays text, a repeated key is kept, and lines are known."""
+    def construct_document(self, node: yaml.Node) -> yaml.Node:
+        return node
 
-        def construct_document(self, node: yaml.Node) -> yaml.Node:
-            return node
-
-        def resolve(self, *_: object) -> str:
-            return ""  # no value is given a type
-
-    return YAMLHandler(), NodeLoader
+    def resolve(self, *_: object) -> str:
+        return ""
 
 
 def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
     """None when the lines between the rules are prose."""
-    import yaml
 
     def quoted(found: re.Match[str]) -> str:
         return "{}'{}'".format(found[1], found[2].rstrip().replace("'", "''"))
 
-    handler, loader = _yaml()
     repaired = _BARE_LINK.sub(quoted, source) if " [[" in source else source
     repaired = _BARE_TAGS.sub(quoted, repaired) if "#" in source else repaired
     try:
         if len(source) > 1000:  # a shorter one cannot nest deep enough to do harm
             _check_size(repaired, first_line)
-        node = handler.load(repaired, Loader=loader)
+        node = _YAML.load(repaired, Loader=_NodeLoader)
     except yaml.YAMLError as error:
         if not _LOOKS_LIKE_PROPERTIES.search(source):
             return None
@@ -189,8 +183,6 @@ def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
 
 def _check_size(source: str, first_line: int) -> None:
     """The C composer recurses without a limit, so depth is measured before it runs."""
-    import yaml
-
     depth = 0
     for event in yaml.parse(source, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
