@@ -29,9 +29,10 @@ MONTHS = {name: i for i, names in enumerate(_MONTH_NAMES, 1) for name in names.s
 
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _ISO = re.compile(
-    r"(?<!\d)(?P<year>(?:19|2\d)\d\d)(?P<gap>[-_./ ]?)"
+    r"(?P<year>(?:19|2\d)\d\d)(?<!\d{5})(?P<gap>[-_./ ]?)"
     r"(?P<month>\d\d|(?<=\D)\d)(?P=gap)(?P<day>\d\d|(?<=\D)\d)(?!\d)"
 )
+_MAY_BE_A_YEAR = re.compile(r"\d{4}|[./]\d\d")
 _MOMENT = {
     "YYYY": r"(?P<year>\d{4})",
     "YY": r"(?P<year>\d\d)",
@@ -64,14 +65,16 @@ class Spelled(Struct, frozen=True):
 
 @cache
 def _other_spellings() -> tuple[re.Pattern[str], ...]:
+    """A pattern that opens with a digit is searched for much faster than one that looks back."""
     month = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![^\W\d_])\.?"
-    day = rf"(?P<day>\d\d?)(?!\d|[,.:]\d){_ORDINAL}"
+    end_of_day = rf"(?!\d|[,.:]\d){_ORDINAL}"
     year = r"(?:(?:,? |[-_]| de )(?P<year>(?:19|20)\d\d)(?!\d))?"
+    gap = "(?: the |[-_ ])"
     spellings = (
-        r"(?<![\d.])(?P<day>\d\d?)(?P<mark>[-_./])(?P<month>\d\d?)(?P=mark)"
+        r"(?P<day>\d(?<![\d.]\d)\d?)(?P<mark>[-_./])(?P<month>\d\d?)(?P=mark)"
         r"(?P<year>(?:19|20)\d\d|(?<=/)\d\d|(?<=\.\d\d\.)\d\d)(?!\d)",
-        rf"(?<![\d,.]){day}(?: of | de |[-_ ])?{month}{year}",
-        rf"(?<![^\W\d_]){month}(?: the |[-_ ]){day}{year}",
+        rf"(?P<day>\d(?<![\d,.]\d)\d?){end_of_day}(?: of | de |[-_ ])?{month}{year}",
+        rf"(?<![^\W\d_])(?=[^\W\d_]++\.?{gap}\d){month}{gap}(?P<day>\d\d?){end_of_day}{year}",
     )
     return tuple(re.compile(spelling, re.I) for spelling in spellings)
 
@@ -125,7 +128,8 @@ def date_in(text: str) -> dt.date | None:
     """The first whole date that has only one reading."""
     if (found := _ISO.search(text)) and (readings := _reading(*found.group(1, 3, 4))):
         return dt.date(*readings[0])  # type: ignore[arg-type]
-    return next(filter(None, (spelled.date for spelled in spelled_dates(text))), None)
+    dates = spelled_dates(text) if _MAY_BE_A_YEAR.search(text) else ()
+    return next(filter(None, (spelled.date for spelled in dates)), None)
 
 
 def is_ambiguous(text: str) -> bool:

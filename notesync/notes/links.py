@@ -10,12 +10,12 @@ from notesync.notes.text import fold, tidy
 WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(#[^\[\]|]*)?(?:\|([^\[\]]*))?\]\]")
 ANY_LINK = re.compile(r"\[\[[^\[\]]*\]\]")
 URL = re.compile(r"\b(?:[a-z][a-z0-9+.-]{1,20}://|www\.)[^\s<>()\[\]]*[^\s<>()\[\].,;:!?'\"]", re.I)
-_TAG = re.compile(r"(?<![^\s(,])#(?!\d+(?![\w/-]))([\w/-]+)")
+_TAG = re.compile(r"#(?<![^\s(,]#)(?!\d+(?![\w/-]))([\w/-]+)")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^()<>:]+)>?\)")
 _CODE = re.compile(r"`[^`]*`")
-_NOT_PROSE = re.compile(
-    rf"{ANY_LINK.pattern}|<[a-z/][^<>]*>|{URL.pattern}|(?<![\w.+-])[\w.+-]+@\w[\w.-]*|#[\w/-]+",
-    re.I,
+_MARKUP = re.compile(rf"{ANY_LINK.pattern}|<[a-zA-Z/][^<>]*>|#[\w/-]+")
+_MARKUP_OR_ADDRESS = re.compile(
+    rf"{_MARKUP.pattern}|{URL.pattern}|(?<![\w.+-])[\w.+-]+@\w[\w.-]*", re.I
 )
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp|mp[34]|mov|webm|base|canvas)$", re.I)
 NOTE_SUFFIXES = (".md", ".markdown")
@@ -62,9 +62,8 @@ def tags(text: str) -> list[str]:
 
 def prose(text: str) -> str:
     """The text in which a plain name counts: no links, tags, markup or addresses."""
-    if "#" in text or "<" in text or "/" in text or "@" in text or "www." in text:
-        return _NOT_PROSE.sub("|", text)
-    return ANY_LINK.sub("|", text) if "[[" in text else text
+    may_have_address = "://" in text or "@" in text or "www." in text.lower()
+    return (_MARKUP_OR_ADDRESS if may_have_address else _MARKUP).sub("|", text)
 
 
 def unlinked(text: str) -> str:

@@ -5,7 +5,8 @@ bullet that is indented too far for code, or for the rest of a sentence, and its
 """
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from notesync.notes.text import has_any
 
@@ -13,18 +14,18 @@ _LINE = re.compile(r"((?:> ?)*)([ \t]*)(?:([-*+]|\d{1,9}[.)])(?:[ \t]+|\r?$))?(.
 _ENDS_LIST = ("#", "```", "~~~")
 _STEP = 2  # one stray space does not nest a bullet
 _FILLER = "\u200b"  # or an empty bullet would underline the line above it as a heading
-_HEADING_OF_OUTLINE = re.compile(r"^(?=#+ .*\n(?:[ \t]*+[^\s#-].*\n){0,20}+[ \t]++- )", re.M)
+_HEADING_OF_OUTLINE = re.compile(r"\n(?=#+ .*\n(?:[ \t]*+[^\s#-].*\n){0,20}+[ \t]++- )")
 _MARKUP_IN_BOX = re.compile(r"(?<=[-*+.)] \[)(?=[*_`\\]\] )")
 
 
-class _Item(NamedTuple):
+class _Item(Struct):
     typed: int  # the column of its bullet, as it was typed
     margin: str  # what its content is indented by from now on
 
 
 def with_headings_as_bullets(text: str) -> str:
     """Logseq saves some headings without their bullet. Only what is indented lies under one."""
-    return _HEADING_OF_OUTLINE.sub("- ", text)
+    return _HEADING_OF_OUTLINE.sub("\n- ", "\n" + text)[1:]
 
 
 def straightened(text: str) -> str:

@@ -14,7 +14,7 @@ Wanted = Callable[[list[str]], set[int]]
 
 # A stretch starts after a blank line, or at a bullet. What is indented goes with what is above it.
 _GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] \S|(?<=\n\n)\S)")
-_SPANS_BLANK_LINES = ("```", "~~~", "<", "]:", "%%")  # code, HTML, definitions and comments
+_SPANS_BLANK_LINES = ("```", "~~~", "<", "%%")  # code, HTML and comments
 _HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
 _MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")
 _MAY_BE_A_LABEL = re.compile(r"\n[ *_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
@@ -27,9 +27,9 @@ def skimmed(text: str, wanted: Wanted) -> str:
     hits = wanted(stretches)
     if not hits:
         return ""
-    if has_any(text, _SPANS_BLANK_LINES):
-        return text
-    last = max(hits)
+    if has_any(text, ("]:", "&#", "&colon")):
+        return text  # a link's definition bears on all of it, and an entity may be a colon
+    last, has_long_block = max(hits), has_any(text, _SPANS_BLANK_LINES)
     is_introduced = False  # by a paragraph that may be its parent
     for number, stretch in enumerate(stretches):
         if number > last and not is_introduced:
@@ -39,6 +39,8 @@ def skimmed(text: str, wanted: Wanted) -> str:
         is_heading = "#" in stretch[:4] or (breaks and _HEADING.search("\n" + stretch))
         if is_heading and number in hits:
             break  # its section is a source
+        if has_long_block and has_any(stretch, _SPANS_BLANK_LINES):
+            break  # only the parser knows where that ends
         introduces = (":" in stretch and _MAY_LEAD_INTO_LIST.search(stretch)) or (
             "[" in stretch and _MAY_BE_A_LABEL.search("\n" + stretch)
         )

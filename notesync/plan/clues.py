@@ -11,7 +11,8 @@ from notesync.notes.text import fold, has_any, visible, words
 _LOWER = bytes(range(256)).lower()
 _MARKUP = b"*_\\-/"
 # An entity, a block reference, or a comment or an image inside a word.
-_DISGUISE = re.compile(r"&#?\w+;|\(\(|(?<=\w)(?:%%|<!--|!\[)")
+_IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![")
+_DISGUISE = re.compile(r"&#?\w+;|\(\(|%%(?<=\w..)|<!--(?<=\w....)|!\[(?<=\w..)")
 
 
 class Clues:
@@ -27,9 +28,11 @@ class Clues:
         """The numbers of the texts that may have one of the names."""
         whole = "\0".join(texts)
         bare = _bare(map(unquote, texts) if "%" in whole else texts)
-        if self._is_blind or _is_disguised(whole) or bare.count(0) != len(texts) - 1:
+        if self._is_blind or bare.count(0) != len(texts) - 1:
             return set(range(len(texts)))
         found, number, at = set(), 0, 0
+        if has_any(whole, _IN_A_DISGUISE):
+            found = {number for number, text in enumerate(texts) if _DISGUISE.search(text)}
         for _, start, _ in self._find(bare):
             number, at = number + bare.count(0, at, start), start
             found.add(number)
@@ -40,7 +43,3 @@ def _bare(texts: Iterable[str]) -> bytes:
     """Folding is slow, and most texts of a note need only their ASCII letters lowered."""
     encoded = [(text if text.isascii() else fold(visible(text))).encode() for text in texts]
     return b"\0".join(encoded).translate(_LOWER, _MARKUP)
-
-
-def _is_disguised(text: str) -> bool:
-    return has_any(text, ("&", "((", "%%", "<!--", "![")) and bool(_DISGUISE.search(text))

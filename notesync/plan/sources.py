@@ -24,7 +24,7 @@ AGENDA = "/agenda"
 PIPELINE = "/pipeline"
 STAGE_COLUMNS = ("stage", "deal stage", "pipeline stage")
 
-REFERENCE = re.compile(r"(?:\{\{embed )?\(\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
+REFERENCE = re.compile(r"(?:\{\{embed \(|\()\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
 OWN = "own note"
 _WHOLE_CHARS = 600  # a longer passage is split, so that an edit does not send all of it again
 _ABOVE_CHARS = 200
@@ -173,7 +173,7 @@ class _File:
     ) -> None:
         """`inherited` subjects get every node. `covered` ones have it already, in its parent."""
         for node in nodes:
-            if "(" in node.text:
+            if "((" in node.text:
                 node.text = REFERENCE.sub(self._referenced, node.text)
             subjects = self._mentions(node, above)
             if inherited:

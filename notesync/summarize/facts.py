@@ -19,13 +19,14 @@ _ADDRESS = re.compile(
     r"|(?<![\w.-])(?:[\w-]++\.){1,5}(?:com|org|net|io)\b(?:/[\w/-]*)?",
     re.I,
 )
+_IN_AN_ADDRESS = re.compile(r"@|://|\.\w")
 _TO = r"(?:st|nd|rd|th|\.)? ?(?:[-–—]|to|bis|al|au) ?"
 _RANGES = (  # each leaves one day without its month
     re.compile(rf"(?<![\d-])(?P<day>\d\d?){_TO}\d\d?\w{{0,2}}\.? (?P<month>\w+)"),
     re.compile(rf"\b(?P<month>\w++)\.? \d\d?{_TO}(?P<day>\d\d?)\b"),
 )
 
-_CJK = re.compile("[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_CJK = re.compile("{0}{0}*".format("[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]"))  # faster than +
 _CJK_DATE = re.compile(r"(?:(\d{4}) [年년] +)?(\d\d?) [月월] +(\d\d?) (?=[日号일])")
 _MYRIADS = re.compile(r"(\d+) ([万萬만]) (\d{1,4})\b(?![.,]\d| 千)")  # 1万8500
 _THOUSANDS = re.compile(r"(\d) ([千천]) (\d{1,3})(?= [万萬만])")  # 3천500만
@@ -94,7 +95,8 @@ _MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
 _ONE_TO_99 = "(?:{0})(?:(?<=ty)[ -](?:{0}))?".format("|".join(ENGLISH_NUMBERS))
 _TIMES = f"(?: (?:{'|'.join(_MULTIPLIERS)}))+"
 _IN_WORDS = re.compile(
-    rf"\b(?:(?:a|{_ONE_TO_99}){_TIMES}(?: (?:and )?{_ONE_TO_99}\b(?:{_TIMES})?)*|{_ONE_TO_99})\b",
+    r"\b(?=[aefnost])"
+    rf"(?:(?:a|{_ONE_TO_99}){_TIMES}(?: (?:and )?{_ONE_TO_99}\b(?:{_TIMES})?)*|{_ONE_TO_99})\b",
     re.I,
 )
 
@@ -120,7 +122,7 @@ class Facts(Struct, frozen=True):
     @classmethod
     def of(cls, text: str) -> "Facts":
         text = spaced(text)
-        addresses = _ADDRESS.findall(text)
+        addresses = _ADDRESS.findall(text) if _IN_AN_ADDRESS.search(text) else []
         dates, rest = _take_dates(_ADDRESS.sub(_GAP, text) if addresses else text)
         return cls(addresses, dates, [*_in_digits(rest), *_in_words(rest)], rest)
 
@@ -144,11 +146,11 @@ def spaced(text: str) -> str:
 
 def _take_dates(text: str) -> tuple[list[tuple[str, tuple[Day, ...]]], str]:
     dates: list[tuple[str, tuple[Day, ...]]] = []
-    for found in _CJK_DATE.finditer(text):
+    for found in _CJK_DATE.finditer(text) if _CJK.search(text) else ():
         year, month, day = found.groups()
         typed = found[0].replace(" ", "") + text[found.end()]
         dates.append((typed, ((int(year) if year else None, int(month), int(day)),)))
-    text = _CJK_DATE.sub(_GAP, text)
+    text = _CJK_DATE.sub(_GAP, text) if dates else text
     kept, position = [], 0
     for spelled in sorted(spelled_dates(text), key=lambda spelled: spelled.start):
         # A full stop may close the month's name and the sentence at once, so it stays.

@@ -78,7 +78,7 @@ class Grounds:
         is_german = names.is_german(text)
         for line in found.rest.split("\n"):
             # A short line shows no language, and is taken to be in the one expected.
-            german = is_german or (self._expects_german and not names.is_english(line))
+            german = is_german or (not names.is_english(line) and self._expects_german)
             runs = names.names_in(line, german)
             terms += [" ".join(run) for run in runs if not any(map(self._has_word, run))]
         return list(dict.fromkeys(terms))

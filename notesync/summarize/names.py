@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from notesync.notes.text import fold
 from notesync.plan.ordinary import FUNCTION_WORDS
@@ -36,6 +37,7 @@ _CASE_ENDINGS = frozenset(
 _FLEETING_VOWEL = re.compile("(?<=...)[e\u0435](?=.$)")  # Paweł, but Pawła
 
 
+@lru_cache(maxsize=4096)
 def bare(word: str) -> str:
     """What is left of a word in any spelling: "Müller", "Mueller" and "MULLER" are one."""
     word = fold(word)
@@ -46,7 +48,7 @@ def bare(word: str) -> str:
 
 
 def bare_words(text: str) -> set[str]:
-    return set(map(bare, set(_WORD.findall(text))))
+    return set(map(bare, _WORD.findall(" ".join(set(text.split())))))
 
 
 NOT_NAMES = bare_words(
@@ -80,7 +82,7 @@ def _has_ending(word: str, other: str) -> bool:
 
 def is_german(text: str) -> bool:
     words = _WORD.findall(fold(text))
-    return sum(word in _GERMAN for word in words) > len(words) / 14
+    return sum(map(_GERMAN.__contains__, words)) > len(words) / 14
 
 
 def is_english(text: str) -> bool:

@@ -9,6 +9,7 @@ from notesync.notes import private
 from notesync.notes.links import TABLE_SUFFIXES
 from notesync.notes.note import Note
 from notesync.notes.table import read_table
+from notesync.notes.text import has_any
 from notesync.plan.sources import REFERENCE, Extractor
 from notesync.watch.rules import DRAWING
 
@@ -69,7 +70,7 @@ class Reading(Struct):
     def refs(self) -> list[str]:
         """The Logseq blocks that it refers to."""
         text = self.note.text if self.note else ""
-        return REFERENCE.findall(text) if "(" in text and "((" in text else []
+        return REFERENCE.findall(text) if has_any(text, ("((",)) else []
 
     def anchors(self) -> dict[str, str]:
         """The Logseq blocks that it gives an id."""

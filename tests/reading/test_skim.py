@@ -22,7 +22,7 @@ WORDS = (
     ",Plain words,Plain words,Day,[[Orlen Bakery]],**[[Tern]]**,Orlen Bak*ery*,#orlen-bakery,#work,"
     "[x](Orlen%20Bakery.md),Orlen B&#97;kery,📅 2031-01-01"
 ).split(",")
-ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", ".", " | b |\n|---|---|"]
+ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", "&#58;", ".", " | b |\n|---|---|"]
 ODD_LINES = ["---", "===", "***", "```", "<div>", "<pre>", "[a]: Orlen.md", "[a]", "%%", "-"]
 line = st.one_of(
     *[st.tuples(*map(st.sampled_from, (LEADS, WORDS, ENDS))).map("".join)] * 6,
