@@ -49,6 +49,7 @@ def once(root: Path) -> None:
         if vault.uses_model:
             catch_up(vault)
             show(_estimate_first(vault))
+            gc.freeze()  # or loading the SDK would go through the whole index, again and again
             gc.enable()  # this may take hours
         failed = run_once(vault, shown.tell, shown.progress)
         show_outcome(vault, None, shown.told["written"])
