@@ -10,6 +10,7 @@ from notesync.notes.text import count
 from notesync.plan.changes import describe, diff
 from notesync.plan.verdict import State, Verdict, ages_out_at
 from notesync.report.status import moment
+from notesync.store.index import unpack
 from notesync.vault import Vault
 
 
@@ -63,8 +64,8 @@ class Why(Struct):
 def why(vault: Vault, path: str) -> Why:
     store = vault.store
     feeds = {
-        subject: list(map(Feed.of, sources))
-        for subject, sources in sorted(store.sources.from_file(path).items())
+        subject: list(map(Feed.of, unpack(packed)))
+        for subject, packed in sorted(store.sources.from_file(path).items())
         if subject != path and subject in store.subjects
     }
     if path not in store.subjects:

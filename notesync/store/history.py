@@ -6,7 +6,7 @@ import msgspec
 
 from notesync.model import DAY, Finding, Recorded, Seen, Source, Summary
 from notesync.store.database import Database, encode
-from notesync.store.index import decode_sources
+from notesync.store.index import pack, unpack
 
 KEPT_SUMMARIES = 50  # of each subject
 KEPT_REVIEW_DAYS = 90
@@ -43,15 +43,14 @@ class History:
         return bool(self._database.value(sql, subject, text))
 
     def basis(self, subject: str) -> list[Source]:
-        data = self._database.value("SELECT data FROM bases WHERE subject = ?", subject)
-        return decode_sources(data) if data else []
+        return unpack(self._database.value("SELECT data FROM bases WHERE subject = ?", subject))
 
     def set_basis(self, subject: str, sources: list[Source]) -> None:
         """The files that leave the basis are remembered, for past summaries may quote them."""
         if left := {source.path for source in self.basis(subject)}:
             rows = [(subject, path) for path in left.difference(s.path for s in sources)]
             self._database.run_many("REPLACE INTO former_files VALUES (?, ?)", rows)
-        self._database.run("REPLACE INTO bases VALUES (?, ?)", subject, encode(sources))
+        self._database.run("REPLACE INTO bases VALUES (?, ?)", subject, pack(sources))
 
     def seen(self, kind: str, slot: str) -> Seen | None:
         data = self._database.value("SELECT data FROM seen WHERE kind = ? AND slot = ?", kind, slot)

@@ -11,7 +11,17 @@ from notesync.store.database import Database, encode
 
 _RECENT_SUBJECTS = 1000
 
-decode_sources = msgspec.msgpack.Decoder(list[Source]).decode
+# Sources as they are stored. Most are only passed along and compared, which is faster this way.
+Packed = bytes
+_decode = msgspec.msgpack.Decoder(list[Source]).decode
+
+
+def pack(sources: list[Source]) -> Packed:
+    return encode(sources)
+
+
+def unpack(packed: Packed | None) -> list[Source]:
+    return _decode(packed) if packed else []
 
 
 class Files:
@@ -48,35 +58,31 @@ class Sources:
         self._recent: dict[str, dict[str, list[Source]]] = {}
 
     def of(self, subject: str) -> list[Source]:
-        return list(chain.from_iterable(self.keep_at_hand(subject).values()))
-
-    def keep_at_hand(self, subject: str) -> Mapping[str, list[Source]]:
         if subject not in self._recent:
             if len(self._recent) >= _RECENT_SUBJECTS:
                 del self._recent[next(iter(self._recent))]
             rows = self._database.run("SELECT path, data FROM sources WHERE subject = ?", subject)
-            self._recent[subject] = {path: decode_sources(data) for path, data in rows}
-        return self._recent[subject]
+            self._recent[subject] = {path: unpack(data) for path, data in rows}
+        return list(chain.from_iterable(self._recent[subject].values()))
 
     def rest(self) -> None:
         self._recent.clear()
 
-    def from_file(self, path: str) -> dict[str, list[Source]]:
-        rows = self._database.run("SELECT subject, data FROM sources WHERE path = ?", path)
-        return {subject: decode_sources(data) for subject, data in rows}
+    def from_file(self, path: str) -> dict[str, Packed]:
+        return dict(self._database.run("SELECT subject, data FROM sources WHERE path = ?", path))
 
     def files_of(self, subject: str) -> list[str]:
         return self._database.column("SELECT path FROM sources WHERE subject = ?", subject)
 
-    def put(self, path: str, by_subject: Mapping[str, list[Source]]) -> None:
+    def put(self, path: str, by_subject: Mapping[str, Packed | None]) -> None:
         run = self._database.run
-        for subject, sources in by_subject.items():
-            if sources:
-                run("REPLACE INTO sources VALUES (?, ?, ?)", subject, path, encode(sources))
+        for subject, packed in by_subject.items():
+            if packed:
+                run("REPLACE INTO sources VALUES (?, ?, ?)", subject, path, packed)
             else:
                 run("DELETE FROM sources WHERE path = ? AND subject = ?", path, subject)
             if subject in self._recent:
-                self._recent[subject][path] = sources
+                self._recent[subject][path] = unpack(packed)
 
     def drop(self, subject: str) -> None:
         self._database.run("DELETE FROM sources WHERE subject = ?", subject)

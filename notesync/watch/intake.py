@@ -16,6 +16,7 @@ from notesync.plan.clues import Clues
 from notesync.plan.directory import Directory, own_folder
 from notesync.plan.sources import Extractor
 from notesync.plan.subjects import Recognizer
+from notesync.store.index import unpack
 from notesync.watch.assess import assess
 from notesync.watch.privacy import Hidden
 from notesync.watch.reader import Glance, Reader
@@ -114,7 +115,6 @@ class Intake:
             if new:
                 subjects[path] = _with_assessment(new, old)
                 self.touched.add(path)
-                self.store.sources.keep_at_hand(path)  # so that new ones need not be read back
                 arrived += [] if old or path in self.store.records else [new]
             elif old:
                 self.roster.drop(path)
@@ -210,10 +210,10 @@ class Intake:
             self.touched.update(old)
             return  # its sources stand, and hold their subjects, until it can be read again
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
-        store.sources.put(path, {subject: new.get(subject, []) for subject in changed})
+        store.sources.put(path, {subject: new.get(subject) for subject in changed})
         self.touched.update(changed, old if was else ())  # it may have been holding them
         for subject in () if self.is_first else changed:
-            self._compare(extract, subject, old.get(subject, []), new.get(subject, []))
+            self._compare(extract, subject, unpack(old.get(subject)), unpack(new.get(subject)))
         self.hidden.compare_for_former_subjects(extract)
 
     def _compare(self, file: Extract, subject: str, old: list[Source], new: list[Source]) -> None:

@@ -14,6 +14,7 @@ from notesync.plan.agenda import Agenda
 from notesync.plan.fingerprint import source_id
 from notesync.plan.sources import AGENDA, PIPELINE
 from notesync.plan.verdict import is_current
+from notesync.store.index import pack
 from notesync.store.state import Store
 from notesync.watch.assess import assess
 
@@ -39,7 +40,7 @@ def gather(store: Store, settings: Settings, subject: Subject, now: float) -> No
         sources = [*_summaries(store, kind), *_readable(store, PIPELINE)]
     else:
         sources = _from_agenda(store, kind, subject, slot, now)
-    store.sources.put("", {subject.path: sources})
+    store.sources.put("", {subject.path: pack(sources)})
     store.subjects[subject.path] = replace(subject, slot=slot)
     assess(store, settings, subject.path, now)
     if subject.fingerprint not in ("", store.subjects[subject.path].fingerprint):

@@ -11,6 +11,7 @@ from notesync.notes.note import Note
 from notesync.notes.table import read_table
 from notesync.notes.text import has_any
 from notesync.plan.sources import REFERENCE, Extractor
+from notesync.store.index import Packed, pack
 from notesync.watch.rules import DRAWING
 
 _PRIVATE = Notice(Standing.PRIVATE, "It is marked private.")
@@ -21,7 +22,7 @@ class Extract(Struct, array_like=True):
 
     path: str
     notice: Notice | None
-    sources: dict[str, list[Source]] = {}  # by subject
+    sources: dict[str, Packed] = {}  # by subject
     hidden_text: str = ""  # its comments, and what is private
     is_hidden: bool = False  # as a whole
 
@@ -97,7 +98,7 @@ class Reading(Struct):
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
         notice = note.open_comment or (note.doubtful_date if found else None)
-        return Extract(self.path, notice, found, note.hidden_text)
+        return Extract(self.path, notice, _packed(found), note.hidden_text)
 
     def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
         table, notice = read_table(data), None
@@ -105,7 +106,11 @@ class Reading(Struct):
             message = f"The row with {name} is read as the column names. Add a header above it."
             notice = Notice(Standing.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
-        return Extract(self.path, notice, found, "\n".join(table.hidden))
+        return Extract(self.path, notice, _packed(found), "\n".join(table.hidden))
+
+
+def _packed(found: dict[str, list[Source]]) -> dict[str, Packed]:
+    return {subject: pack(sources) for subject, sources in found.items()}
 
 
 def _is_refusal(notice: Notice | None) -> bool:

@@ -10,6 +10,7 @@ from notesync.plan.directory import Directory
 from notesync.plan.fingerprint import fingerprint, on_day
 from notesync.plan.sources import Extractor
 from notesync.plan.subjects import Recognizer
+from notesync.store.index import unpack
 from notesync.watch.reading import Reading
 from tests.world import CLIENT, DAILY
 
@@ -37,7 +38,7 @@ class Shelf:
         self.found = [extract.sources for extract in self.extracts.values()]
 
     def sources(self, subject=CLIENT):
-        return on_day((source for file in self.found for source in file.get(subject, [])), TODAY)
+        return on_day((s for file in self.found for s in unpack(file.get(subject))), TODAY)
 
     def elsewhere(self, subject=CLIENT):
         return [source for source in self.sources(subject) if source.path != subject]
