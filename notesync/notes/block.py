@@ -45,7 +45,7 @@ def _tokens(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)  # a block is hashed when it is made, spliced in, and indexed
-def _hash_and_sort(body: str) -> tuple[str, bool]:
+def _identify(body: str) -> tuple[str, bool]:
     """Its hash, and whether it is a digest."""
     flat = _CITATIONS.sub(lambda links: _LINK.sub("§", links[0]), _unquoted(body))
     tokens = _tokens(flat)
@@ -68,7 +68,7 @@ def headline_of(block: Block | None) -> str:
 
 
 def make_block(inputs: str, body: str, stamped: str | None = None) -> Block:
-    text, digest = _hash_and_sort(body)
+    text, digest = _identify(body)
     edited = stamped is not None and stamped != text
     return Block(inputs, text if stamped is None else stamped, body, edited, digest)
 

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -59,8 +59,12 @@ class Spelled(Struct, frozen=True):
 
     @property
     def date(self) -> dt.date | None:
-        year, month, day = self.readings[0]
-        return dt.date(year, month, day) if year and len(self.readings) == 1 else None
+        return _only_date(self.readings)
+
+
+def _only_date(readings: Sequence[_Reading]) -> dt.date | None:
+    year, month, day = readings[0]
+    return dt.date(year, month, day) if year and len(readings) == 1 else None
 
 
 @cache
@@ -126,8 +130,9 @@ def _blanked(text: str, dates: list[Spelled]) -> str:
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> dt.date | None:
     """The first whole date that has only one reading."""
-    if (found := _ISO.search(text)) and (readings := _reading(*found.group(1, 3, 4))):
-        return dt.date(*readings[0])  # type: ignore[arg-type]
+    found = _ISO.search(text)
+    if found and (readings := _reading(*found.group("year", "month", "day"))):
+        return _only_date(readings)  # most are spelled so, and need no search for the others
     dates = spelled_dates(text) if _MAY_BE_A_YEAR.search(text) else ()
     return next(filter(None, (spelled.date for spelled in dates)), None)
 
@@ -142,7 +147,7 @@ def date_of_file(path: str, formats: tuple[str, ...]) -> dt.date | None:
     for pattern in map(_moment_pattern, formats):
         found = pattern.search(stem) if pattern else None
         if found and (readings := _reading(found["year"], found["month"], found["day"])):
-            return Spelled(0, 0, tuple(readings)).date
+            return _only_date(readings)
     name = stem.rpartition("/")[2]
     return date_in(stem[-10:] if len(name) == 2 else name)  # as in 2026/03/17.md
 

@@ -150,6 +150,7 @@ class _Builder:
         elif name in ("Item", "List", "BlockQuote", "Table"):
             self.flush()
             del self.open[self.floors.pop() :]
+            self.in_new_quote = False
         elif name == "TableCell":
             self.values.append(tidy("".join(self.parts)))
             self.parts.clear()

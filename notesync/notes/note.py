@@ -28,7 +28,7 @@ _BOOKKEEPING = frozenset(
 _COMMENT_SIGNS = ("%%", "<!--")
 _DATE_KEYS = ("date", "day", "meeting-date")
 _LONE_CR = re.compile(r"\r(?!\n)")
-_TAG_LINE = re.compile(r"\n[ >*_]*+#[\w\[]")
+_TAG_LINE = re.compile(r"\n[ >*_]*+(?:!\[[^\n#]*+)?#[\w\[]")  # an image before it leaves no text
 _AMBIGUOUS_DATE = (
     "Its date could be day or month first, so it is read without one. Write it like 2026-03-17, "
     "or set the date format of daily notes in your editor."

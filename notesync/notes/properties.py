@@ -153,7 +153,7 @@ class _NodeLoader(yaml.CBaseLoader):
         return node
 
     def resolve(self, *_: object) -> str:
-        return ""
+        return ""  # no node needs a type
 
 
 def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:

@@ -17,7 +17,7 @@ _GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] \S|(?<=\n\n)\S)")
 _SPANS_BLANK_LINES = ("```", "~~~", "<", "%%")  # code, HTML and comments
 _HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
 _MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")
-_MAY_BE_A_LABEL = re.compile(r"\n[ *_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
+_MAY_BE_A_LABEL = re.compile(r"\n[ >*_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
 
 
 def skimmed(text: str, wanted: Wanted) -> str:
@@ -45,7 +45,7 @@ def skimmed(text: str, wanted: Wanted) -> str:
             "[" in stretch and _MAY_BE_A_LABEL.search("\n" + stretch)
         )
         if introduces or is_introduced:
-            is_introduced = bool(introduces) or not stretch[:1].isalpha()
+            is_introduced = bool(introduces) or not stretch[:1].isalpha() or "|" in stretch
         elif not (is_heading or number in hits):
             parts[2 * number] = "\n" * breaks
     return "".join(parts)

@@ -19,7 +19,7 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", visible(text))
     elif text.isprintable() and "  " not in text:
-        return text.strip()
+        return text.strip()  # splitting it would find nothing more
     return " ".join(text.split())
 
 

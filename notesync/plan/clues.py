@@ -10,8 +10,8 @@ from notesync.notes.text import fold, has_any, visible, words
 
 _LOWER = bytes(range(256)).lower()
 _MARKUP = b"*_\\-/"
-# An entity, a block reference, or a comment or an image inside a word.
 _IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![")
+# An entity, a block reference, or a comment or an image inside a word.
 _DISGUISE = re.compile(r"&#?\w+;|\(\(|%%(?<=\w..)|<!--(?<=\w....)|!\[(?<=\w..)")
 
 

@@ -39,6 +39,7 @@ class Directory:
         self.clients = {path: self._clients_of(path) for path, c in cards.items() if c.clients}
 
     def __reduce__(self) -> tuple[object, ...]:
+        """Another process builds its own finders, which cannot be sent."""
         return Directory, (self.cards, self._files.get)
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import chain
 
 import msgspec
 
@@ -63,7 +62,8 @@ class Sources:
                 del self._recent[next(iter(self._recent))]
             rows = self._database.run("SELECT path, data FROM sources WHERE subject = ?", subject)
             self._recent[subject] = {path: unpack(data) for path, data in rows}
-        return list(chain.from_iterable(self._recent[subject].values()))
+        by_file = self._recent[subject]
+        return [source for path in sorted(by_file) for source in by_file[path]]
 
     def rest(self) -> None:
         self._recent.clear()

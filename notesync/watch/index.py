@@ -16,7 +16,7 @@ from notesync.watch.roster import Roster
 from notesync.watch.scan import Scan, Scanner
 
 # Raise this when files are read differently, so that they are all read again.
-READER = 1
+READER = 2
 
 
 class Index:

@@ -1,9 +1,7 @@
 """Commits one scan: the journal, the subjects, and the sources of every file that is affected."""
 
 import time
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -19,11 +17,10 @@ from notesync.plan.subjects import Recognizer
 from notesync.store.index import unpack
 from notesync.watch.assess import assess
 from notesync.watch.privacy import Hidden
-from notesync.watch.reader import Glance, Reader
+from notesync.watch.reader import Glance, Readers
 from notesync.watch.reading import Extract
 from notesync.watch.roster import Roster
 from notesync.watch.scan import Found, Scan, read
-from notesync.watch.spread import Crew
 
 
 class Intake:
@@ -32,23 +29,30 @@ class Intake:
         self.roster, self.store, self.settings = roster, roster.store, roster.settings
         self.recognizer = Recognizer(roster.settings.kinds, roster.named)
         self.scan, self.now, self.own = scan, now, own
-        self.began = time.time()
-        self.known = {
-            path
-            for path in (*scan.changed, *scan.unread, *scan.gone)
-            if path in self.store.files.stamps
-        }
+        self.began = time.time()  # one instant, so that the order of reading dates no edit
+        self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.unread, *scan.gone}
         self.is_first = not self.store.files.stamps
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
         self.hidden = Hidden(roster.store)
-        self.crews: list[Crew[Reader]] = []
 
     def commit(self, everything: bool) -> set[str]:
         """Returns the subjects that it touched. With `everything`, the scan has every file."""
-        with ExitStack() as stack:
-            self._read(everything, stack)
+        before = None if everything else self.roster.directory
+        with Readers(self.roster.root, self.settings, self.recognizer) as readers:
+            glances = readers.begin(self.scan, self.known)
+            self._journal()
+            self._update_subjects(glances)
+            self.roster.update_files(self.scan)
+            affected = self._update_anchors(glances)
+            if before and before is not self.roster.directory:
+                affected |= self._affected_by_names(before, glances)
+            again = {path: self._as_indexed(path) for path in sorted(affected - glances.keys())}
+            glances |= readers.add({path: found for path, found in again.items() if found})
+            self.known.update(again)
+            for extract in readers.extracts(self._extractor(glances)):
+                self._update_sources(extract)
         for path, notice in self.scan.notices.items():
             if notice:
                 self.store.notices[path] = notice
@@ -59,36 +63,6 @@ class Intake:
             self.touched |= self.hidden.purge()
         self._assess()
         return self.touched
-
-    def _read(self, everything: bool, stack: ExitStack) -> None:
-        scan, before = self.scan, None if everything else self.roster.directory
-        unread = sorted(scan.unread)
-        glances = self._glances(dict.fromkeys(scan.gone) | scan.changed, unread, stack)
-        for glance in map(glances.__getitem__, unread):
-            if glance.hash:
-                scan.changed[glance.path] = Found(b"", glance.hash, glance.stamp, glance.changed_at)
-            elif glance.path in self.known:
-                scan.gone.append(glance.path)
-        self._journal()
-        self._update_subjects(glances)
-        self.roster.update_files(scan)
-        affected = self._update_anchors(glances)
-        if before and before is not self.roster.directory:
-            affected |= self._affected_by_names(before, glances)
-        again = {p: found for p in affected - glances.keys() if (found := self._as_indexed(p))}
-        self.known.update(again)
-        glances |= self._glances(again, [], stack)
-        for extract in self._extracts({ref for each in glances.values() for ref in each.refs}):
-            self._update_sources(extract)
-
-    def _glances(
-        self, at_hand: Mapping[str, Found | None], unread: list[str], stack: ExitStack
-    ) -> dict[str, Glance]:
-        reader = partial(Reader, self.roster.root, self.settings, self.recognizer, at_hand)
-        paths = [*at_hand, *unread]
-        self.crews.append(crew := Crew(reader, paths, stack))
-        glances = {glance.path: glance for glance in crew.do(Reader.glances, Glance)}
-        return {path: glances[path] for path in paths}  # in the same order on any machine
 
     def _journal(self) -> None:
         for path, found in self.scan.changed.items():
@@ -189,11 +163,10 @@ class Intake:
             self.store.files.distrust(path)
         return None
 
-    def _extracts(self, refs: set[str]) -> Iterator[Extract]:
+    def _extractor(self, glances: Mapping[str, Glance]) -> Extractor:
+        refs = {ref for glance in glances.values() for ref in glance.refs}
         anchors = {ref: self.store.anchors.text(ref) for ref in refs}
-        extractor = Extractor(self.roster.directory, self.settings, anchors.get)
-        for crew in self.crews:
-            yield from crew.do(partial(Reader.extracts, extractor=extractor), Extract)
+        return Extractor(self.roster.directory, self.settings, anchors.get)
 
     def _update_sources(self, extract: Extract) -> None:
         store, path, new, notice = self.store, extract.path, extract.sources, extract.notice

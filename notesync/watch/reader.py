@@ -1,6 +1,8 @@
 """Reads files in two steps, because sources can be found only when every subject is known."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +12,8 @@ from notesync.model import Subject
 from notesync.plan.sources import Extractor
 from notesync.plan.subjects import Recognizer
 from notesync.watch.reading import Extract, Reading
-from notesync.watch.scan import UNTRUSTED, Found, read
+from notesync.watch.scan import UNTRUSTED, Found, Scan, read
+from notesync.watch.spread import Crew
 
 
 class Glance(Struct, array_like=True, gc=False):
@@ -27,7 +30,41 @@ class Glance(Struct, array_like=True, gc=False):
     refs: list[str] = []
 
 
+class Readers(ExitStack):
+    """All the files of one intake, shared among the cores."""
+
+    def __init__(self, root: Path, settings: Settings, recognizer: Recognizer) -> None:
+        super().__init__()
+        self._reader = partial(Reader, root, settings, recognizer)
+        self._crews: list[Crew[Reader]] = []
+
+    def begin(self, scan: Scan, known: Container[str]) -> dict[str, Glance]:
+        """It completes the scan: each of its unread files turns out to be changed, or gone."""
+        unread = sorted(scan.unread)
+        glances = self.add(dict.fromkeys(scan.gone) | scan.changed, unread)
+        for path in unread:
+            if (glance := glances[path]).hash:
+                scan.changed[path] = Found(b"", glance.hash, glance.stamp, glance.changed_at)
+            elif path in known:
+                scan.gone.append(path)
+        return glances
+
+    def add(
+        self, at_hand: Mapping[str, Found | None], unread: Sequence[str] = ()
+    ) -> dict[str, Glance]:
+        paths = [*at_hand, *unread]
+        self._crews.append(crew := Crew(partial(self._reader, at_hand), paths, self))
+        glances = {glance.path: glance for glance in crew.do(Reader.glances, Glance)}
+        return {path: glances[path] for path in paths}  # in the same order on any machine
+
+    def extracts(self, extractor: Extractor) -> Iterator[Extract]:
+        for crew in self._crews:
+            yield from crew.do(partial(Reader.extracts, extractor=extractor), Extract)
+
+
 class Reader:
+    """One share of the files. It keeps what it parsed in the first step for the second."""
+
     def __init__(
         self,
         root: Path,

@@ -159,6 +159,12 @@ def test_a_sentence_above_a_rule_is_still_the_subjects_own_text():
     assert [source.text for source in shelf.sources()] == ["They cancelled."]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_text_below_a_heading_in_a_bullet_has_its_own_line(gap):
+    text = f"- ## Calls\n  [[Orlen Bakery]] rang.{gap}- [[Orlen Bakery]] paid.\n"
+    assert sources_in(text)[0].line == 2
+
+
 def test_a_source_keeps_its_line_below_front_matter_and_comments():
     text = "---\na: b\n---\n%%\none\n%%\nA %% two\nthree %% b\n\n- Orlen Bakery"
     assert [source.line for source in sources_in(text)] == [10]

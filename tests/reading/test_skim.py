@@ -24,6 +24,7 @@ WORDS = (
 ).split(",")
 ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", "&#58;", ".", " | b |\n|---|---|"]
 ODD_LINES = ["---", "===", "***", "```", "<div>", "<pre>", "[a]: Orlen.md", "[a]", "%%", "-"]
+AROUND_LINKS = [*"[]!*_`\\|<>( a\n", "[[", "]]", "(b)", "[^1]", ": b", *["[[A b-c's]]"] * 6]
 line = st.one_of(
     *[st.tuples(*map(st.sampled_from, (LEADS, WORDS, ENDS))).map("".join)] * 6,
     st.sampled_from(ODD_LINES),
@@ -49,9 +50,26 @@ def test_any_note_has_the_same_sources_skimmed(text, settings):
     assert_same_sources(extractor(["Orlen Bakery.md"], settings), "Day.md", text.encode())
 
 
-def test_a_tag_below_the_last_mention_still_joins_its_heading():
-    text = b"## Calls\n\n[[Orlen Bakery]] rang.\n\nNothing else.\n\n#work\n"
-    assert_same_sources(extractor(["Orlen Bakery.md"], SETTINGS[0]), "2031-03-04.md", text)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Calls\n\n[[Orlen Bakery]] rang.\n\nNothing else.\n\n#work\n",
+        "## Calls\n\nThey rang.\n\n![[a.png]] #orlen-bakery\n",
+        "> [[Orlen Bakery]]\n\n- They rang.\n",
+        ">\n\n[! Orlen Bakery\n\nThey rang.\n",
+        "[[Orlen Bakery]]\n- They rang.\n\nA | b\n--|--\n* They paid.\n",
+    ],
+)
+def test_a_stretch_that_bears_on_a_mention_stays(text):
+    assert_same_sources(extractor(["Orlen Bakery.md"], SETTINGS[0]), "2031-03-04.md", text.encode())
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(AROUND_LINKS), max_size=8).map("".join))
+def test_a_wikilink_is_spelled_the_same_whether_it_is_taken_apart_or_not(text):
+    nodes = markdown.parse(text)
+    with patch.object(markdown, "_PARSER_WITHOUT_WIKILINKS", markdown._PARSER):
+        assert nodes == markdown.parse(text)
 
 
 @pytest.mark.parametrize("vault", ["kepano", "foam-docs", "tasks-demo"])
