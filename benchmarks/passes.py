@@ -3,14 +3,22 @@
 import os
 import shutil
 import subprocess
-import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-from benchmarks.timing import NOTESYNC, medians, notesync, row, timed
+from benchmarks.timing import (
+    NOTESYNC,
+    medians,
+    notesync,
+    peak_megabytes,
+    row,
+    script_command,
+    timed,
+)
 from benchmarks.vault import generate
 from notesync.config.places import vault_folder
 
@@ -41,7 +49,7 @@ def _one_size(folder, notes, results, runs):
     client = min((vault / "Clients").iterdir())
 
     def script():
-        return timed([sys.executable, "-m", "benchmarks.cocoindex_script", vault, state])
+        return timed(script_command(vault, state))
 
     def from_scratch(command):
         for old in (state, vault_folder(vault)):
@@ -56,6 +64,12 @@ def _one_size(folder, notes, results, runs):
     results |= medians(
         runs, script_cold=lambda: from_scratch(script), cold=lambda: from_scratch(once)
     )
+    for name, command in {
+        "script_cold": script_command(vault, state),
+        "cold": [*NOTESYNC, "run", "--once", "--vault", vault],
+    }.items():
+        megabytes = from_scratch(partial(peak_megabytes, command))
+        results[name] = results[name]._replace(megabytes=megabytes)
     script(), once()
     reports = {
         "status": lambda: notesync(vault, "status"),

@@ -4,8 +4,11 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
+
+import psutil
 
 NOTESYNC = [sys.executable, "-m", "notesync"]
 
@@ -24,6 +27,24 @@ def timed(command):
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Usage(seconds, usage.ru_maxrss / 1024)
+
+
+def peak_megabytes(command):
+    """Of a process and its children together, with shared pages counted once. It slows them."""
+    peak = 0
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children()]
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            time.sleep(0.01)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return peak / 2**20
+
+
+def script_command(vault, state):
+    return [sys.executable, "-m", "benchmarks.cocoindex_script", vault, state]
 
 
 def notesync(vault, *arguments):

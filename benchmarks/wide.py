@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from random import Random
 
-from benchmarks.timing import medians, notesync, row
+from benchmarks.timing import medians, notesync, row, script_command, timed
 from benchmarks.vault import generate
 from notesync.config.places import vault_folder
 from notesync.model import DAY, Call, Outcome, Trigger
@@ -36,6 +36,8 @@ def measure(folder):
     generate(vault, 10_000, seed=3)
     clients = sorted((vault / "Clients").iterdir())
     notesync(vault, "run", "--once")
+    script = script_command(vault, folder / "script")
+    timed(script)
     _add_a_year(vault, [f"Clients/{client.name}" for client in clients])
     for command in (
         ["status"],
@@ -61,7 +63,8 @@ def measure(folder):
         _large_table,
     ):
         for what in change(vault, clients):
-            yield row(f"`run --once` after {what}", notesync(vault, "run", "--once").seconds)
+            ours = notesync(vault, "run", "--once")
+            yield row(f"`run --once` after {what}", ours.seconds, timed(script).seconds)
     yield row(f"the slowest of {len(ODD)} odd notes of 200 kB", max(_odd_notes(vault, clients)))
     yield row("`clean`", notesync(vault, "clean", "--yes").seconds)
 
