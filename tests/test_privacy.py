@@ -16,6 +16,7 @@ note = "Brief.md"
 WAYS_TO_HIDE = {
     "property": lambda world: world.write(DIARY, "---\nprivate: true\n---\n" + SECRET),
     "tag": lambda world: world.edit(DIARY, "soon.", "soon. #private"),
+    "split tag": lambda world: world.edit(DIARY, "soon.", "soon. #pri%%x%%vate"),
     "section": lambda world: world.write(DIARY, "## Worries #private\n\n" + SECRET),
     "comment": lambda world: world.write(DIARY, f"%%\n{SECRET}%%\n"),
     "ignore": lambda world: world.write("notesync.toml", f'ignore = ["{DIARY}"]\n' + NAMED),

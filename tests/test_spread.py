@@ -11,6 +11,7 @@ from notesync.config.places import vault_folder
 from notesync.store.state import STATE_FILE
 from notesync.vault import reading
 from notesync.watch import spread
+from notesync.watch.reader import Reader
 from notesync.watch.scan import Scanner
 from tests.process import notesync
 from tests.world import CLIENT, DAILY
@@ -110,6 +111,23 @@ def test_a_note_that_becomes_a_link_before_it_is_read_is_not_followed(make_world
     after_listing(lambda: ((world.root / DAILY).unlink(), (world.root / DAILY).symlink_to(outside)))
     world.vault.look()
     assert {source.path for source in world.vault.sources(CLIENT)} == {CLIENT}
+
+
+def test_a_note_that_is_away_while_its_share_is_read_again_is_not_lost(make_world, monkeypatch):
+    world, extracts = make_world(), Reader.extracts
+
+    def read_again(reader, extractor):
+        world.rename(DAILY, ".away")
+        reader._readings.clear()
+        list(reader.glances())
+        world.rename(".away", DAILY)
+        return extracts(reader, extractor)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Reader, "extracts", read_again)
+        world.vault.look()
+    world.vault.look()
+    assert {source.path for source in world.vault.sources(CLIENT)} == {CLIENT, DAILY}
 
 
 @pytest.mark.parametrize("job", ["first", "second"])

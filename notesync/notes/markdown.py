@@ -21,7 +21,7 @@ _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _PARSER = pyromark.Markdown(options=_OPTIONS | pyromark.Options.ENABLE_WIKILINKS)
 # A wikilink that is only words is spelled as it was typed, so it need not be taken apart.
 _PARSER_WITHOUT_WIKILINKS = pyromark.Markdown(options=_OPTIONS)
-_NEEDS_WIKILINKS = re.compile(r"\[\[(?:(?<=!..)|(?![^\W_](?:[^\W_]|[ '.,-])*+\]\]))")
+_NEEDS_WIKILINKS = re.compile(r"\[\[(?:(?<=!\[\[)|(?![^\W_](?:[^\W_]|[ '.,-])*+\]\]))")
 _INLINE = frozenset(("Link", "Image", "Emphasis", "Strong"))
 _QUERY_LANGUAGES = ("dataview", "tasks", "query", "base", "button", "meta-bind", "compressed-json")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|\(\(", re.I)  # an address, or a Logseq block

@@ -10,7 +10,7 @@ from notesync.model import Block, Notice, Standing
 from notesync.notes import block, dates, links, private
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Properties, read_front_matter
-from notesync.notes.regions import Mark, Shift, comment_spans, cut, find_regions, line_number
+from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
 from notesync.notes.skim import Wanted
 from notesync.notes.text import has_any
 
@@ -25,7 +25,6 @@ _BOOKKEEPING = frozenset(
     "card-last-reviewed, card-last-score, query-table, query-properties, query-sort-by, "
     "query-sort-desc, filters".split(", ")
 )
-_COMMENT_SIGNS = ("%%", "<!--")
 _DATE_KEYS = ("date", "day", "meeting-date")
 _LONE_CR = re.compile(r"\r(?!\n)")
 _TAG_LINE = re.compile(r"\n[ >*_]*+(?:!\[[^\n#]*+)?#[\w\[]")  # an image before it leaves no text
@@ -76,16 +75,12 @@ class Note:
         """The outline, or as much of it as may be wanted."""
         return self.outline if "outline" in vars(self) else self._read(wanted)
 
-    def _body(self) -> tuple[str, list[Shift]]:
-        """Without properties, our block and comments."""
+    def _read(self, wanted: Wanted | None) -> Outline:
         spans = block.owned_spans(self.text, self.places, self.strays)
         spans += comment_spans(self.text, self.regions)
-        return cut(self.text, self.front.body_start, spans)
-
-    def _read(self, wanted: Wanted | None) -> Outline:
-        body, shifts = self._body()
+        body, shifts = cut(self.text, self.front.body_start, spans)
         # A cut may have joined the halves of the word.
-        may_hide = (self._may_be_private or bool(self.regions)) and private.may_be_in(body)
+        may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
         dialect = Dialect(self.bookkeeping, logseq, diary, may_hide)
         outline = Outline(body, shifts, dialect, wanted)
@@ -111,9 +106,7 @@ class Note:
             if region.mark is Mark.COMMENT and region.end > end:  # unclosed ones overlap
                 comments.append(self.text[region.start : region.end])
                 end = region.end
-        # A sign that outlasts the cut looked like code, and may be a comment after all.
-        has_signs = has_any(self.text, _COMMENT_SIGNS) and has_any(self._body()[0], _COMMENT_SIGNS)
-        may_hide = has_signs or self._may_be_private
+        may_hide = has_any(self.text, ("%%", "<!--")) or self._may_be_private
         return "\n".join([*comments, *(self.outline.hidden if may_hide else ())])
 
     @property

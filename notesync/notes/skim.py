@@ -12,8 +12,9 @@ from notesync.notes.text import has_any
 # Given a note's stretches, the numbers of those that may hold something wanted.
 Wanted = Callable[[list[str]], set[int]]
 
-# A stretch starts after a blank line, or at a bullet. What is indented goes with what is above it.
-_GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] \S|(?<=\n\n)\S)")
+# A stretch starts after a blank line, or at a bullet. What is indented goes with what is above it,
+# and so does `- | -`, which underlines the header of a table.
+_GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] [^\s|]|(?<=\n\n)\S)")
 _SPANS_BLANK_LINES = ("```", "~~~", "<", "%%")  # code, HTML and comments
 _HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
 _MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")

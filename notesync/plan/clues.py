@@ -12,7 +12,7 @@ _LOWER = bytes(range(256)).lower()
 _MARKUP = b"*_\\-/"
 _IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![")
 # An entity, a block reference, or a comment or an image inside a word.
-_DISGUISE = re.compile(r"&#?\w+;|\(\(|%%(?<=\w..)|<!--(?<=\w....)|!\[(?<=\w..)")
+_DISGUISE = re.compile(r"&#?\w+;|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
 
 
 class Clues:

@@ -40,7 +40,7 @@ class Directory:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process builds its own finders, which cannot be sent."""
-        return Directory, (self.cards, self._files.get)
+        return Directory, (self.cards, self._files.__getitem__)
 
     @cached_property
     def _tags(self) -> dict[str, set[str]]:

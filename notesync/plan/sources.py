@@ -75,10 +75,6 @@ class _File:
     def __init__(self, extractor: Extractor, path: str, title: str, date: dt.date | None) -> None:
         self.extractor, self.directory = extractor, extractor.directory
         self.path, self.title, self.date = path, title, date
-        # In Logseq a slash is part of a page's name.
-        self._spelled: Callable[[str], str] = (
-            str if extractor.settings.editor.logseq else links.without_folders
-        )
         self.place = f"{fold(title)}\x1e{date}"
         card = self.directory.cards.get(path)
         self.is_subject = bool(card)
@@ -248,9 +244,13 @@ class _File:
                 text = family
         if text and subjects:
             kind = SourceType.TASK if task else SourceType.ROW if node.cells else SourceType.PASSAGE
-            cells = node.cells and tuple((key, self._spelled(value)) for key, value in node.cells)
+            cells = tuple([(column, self._spelled(value)) for column, value in node.cells])
             self.emit(subjects, kind, node.line, self._spelled(text), above, task, cells)
         return whole
+
+    def _spelled(self, text: str) -> str:
+        # In Logseq a slash is part of a page's name.
+        return text if self.extractor.settings.editor.logseq else links.without_folders(text)
 
     def emit(
         self,

@@ -16,7 +16,7 @@ _decode = msgspec.msgpack.Decoder(list[Source]).decode
 
 
 def pack(sources: list[Source]) -> Packed:
-    return encode(sources)
+    return encode(sources) if sources else b""
 
 
 def unpack(packed: Packed | None) -> list[Source]:
@@ -110,5 +110,6 @@ class Anchors:
         self._database.run_many("INSERT INTO anchors VALUES (?, ?, ?)", rows)
         self._database.run_many("REPLACE INTO refs VALUES (?, ?)", [(path, ref) for ref in refs])
 
-    def referring_to(self, anchor: str) -> list[str]:
-        return self._database.column("SELECT path FROM refs WHERE id = ?", anchor)
+    def referring_to(self, anchors: Iterable[str]) -> set[str]:
+        sql = "SELECT path FROM refs WHERE id = ?"
+        return {path for anchor in anchors for path in self._database.column(sql, anchor)}

@@ -26,7 +26,8 @@ _RANGES = (  # each leaves one day without its month
     re.compile(rf"\b(?P<month>\w++)\.? \d\d?{_TO}(?P<day>\d\d?)\b"),
 )
 
-_CJK = re.compile("{0}{0}*".format("[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]"))  # faster than +
+_CJK_SIGN = "[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_CJK = re.compile(f"{_CJK_SIGN}{_CJK_SIGN}*")  # searched for much faster than with a +
 _CJK_DATE = re.compile(r"(?:(\d{4}) [年년] +)?(\d\d?) [月월] +(\d\d?) (?=[日号일])")
 _MYRIADS = re.compile(r"(\d+) ([万萬만]) (\d{1,4})\b(?![.,]\d| 千)")  # 1万8500
 _THOUSANDS = re.compile(r"(\d) ([千천]) (\d{1,3})(?= [万萬만])")  # 3천500만

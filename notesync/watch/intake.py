@@ -9,7 +9,7 @@ from notesync.model import Card, Source, Standing, Subject
 from notesync.notes import links
 from notesync.notes.text import fold
 from notesync.plan import pacing
-from notesync.plan.changes import Edit, diff
+from notesync.plan.changes import Edit, diff, source_of
 from notesync.plan.clues import Clues
 from notesync.plan.directory import Directory, own_folder
 from notesync.plan.sources import Extractor
@@ -51,8 +51,10 @@ class Intake:
             again = {path: self._as_indexed(path) for path in sorted(affected - glances.keys())}
             glances |= readers.add({path: found for path, found in again.items() if found})
             self.known.update(again)
-            for extract in readers.extracts(self._extractor(glances)):
+            for extract, read_from in readers.extracts(self._extractor(glances)):
                 self._update_sources(extract)
+                if glances[extract.path].hash not in (read_from, b""):
+                    self.store.files.distrust(extract.path)  # a worker died, and it was read again
         for path, notice in self.scan.notices.items():
             if notice:
                 self.store.notices[path] = notice
@@ -128,11 +130,9 @@ class Intake:
                 continue  # while a file is away, its blocks stand
             old = anchors.from_file(path)
             anchors.put(path, texts, refs)
-            for anchor, _ in old.items() ^ texts.items():
-                referring = anchors.referring_to(anchor)
-                affected.update(referring)
-                if anchor not in texts:
-                    self.hidden.note_lost_anchor(path, referring)
+            changed = {anchor for anchor, _ in old.items() ^ texts.items()}
+            affected |= anchors.referring_to(changed)
+            self.hidden.note_lost_anchors(path, anchors.referring_to(changed - texts.keys()))
         return affected
 
     def _affected_by_names(self, before: Directory, done: Collection[str]) -> set[str]:
@@ -204,6 +204,7 @@ class Intake:
             assess(store, self.settings, path, self.now)
             if path in self.edits and store.subjects[path].fingerprint != before:
                 at, edits = self.edits[path]
+                edits.sort(key=lambda edit: source_of(edit).path)  # files come in no order
                 timing = self.settings.timing
                 store.records[path] = pacing.after_change(store.record(path), edits, at, timing)
             if path in self.edited:

@@ -42,9 +42,10 @@ class Hidden:
         else:
             self._edited.append((file.path, subject, old, new))
 
-    def note_lost_anchor(self, path: str, referring: Iterable[str]) -> None:
-        quoted = {file: set(self._store.sources.from_file(file)) for file in referring}
-        self._lost_anchors.setdefault(path, {}).update(quoted)
+    def note_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
+        """Before any sources are replaced. `note` then tells whether the blocks were hidden."""
+        sources = self._store.sources
+        self._lost_anchors[path] = {file: set(sources.from_file(file)) for file in referring}
 
     def note(self, file: Extract) -> None:
         if file.hidden_text:

@@ -57,9 +57,10 @@ class Readers(ExitStack):
         glances = {glance.path: glance for glance in crew.do(Reader.glances, Glance)}
         return {path: glances[path] for path in paths}  # in the same order on any machine
 
-    def extracts(self, extractor: Extractor) -> Iterator[Extract]:
+    def extracts(self, extractor: Extractor) -> Iterator[tuple[Extract, bytes]]:
+        """Each with the hash of what it was read from."""
         for crew in self._crews:
-            yield from crew.do(partial(Reader.extracts, extractor=extractor), Extract)
+            yield from crew.do(partial(Reader.extracts, extractor=extractor), tuple[Extract, bytes])
 
 
 class Reader:
@@ -76,14 +77,15 @@ class Reader:
         """What is `at_hand` is not read from the disk again."""
         self._root, self._settings, self._recognizer = str(root), settings, recognizer
         self._at_hand, self._paths = at_hand, paths
-        self._readings: list[Reading] = []
+        self._readings: list[tuple[Reading, bytes]] = []
 
     def glances(self) -> Iterator[Glance]:
         for path in self._paths:
             found = self._at_hand[path] if path in self._at_hand else read(f"{self._root}/{path}")
             reading = Reading.of(path, found.content, self._settings) if found else Reading(path)
-            self._readings.append(reading)
-            yield self._glance(reading, found) if found else Glance(path)
+            glance = self._glance(reading, found) if found else Glance(path)
+            self._readings.append((reading, glance.hash))
+            yield glance
 
     def _glance(self, reading: Reading, found: Found) -> Glance:
         return Glance(
@@ -98,6 +100,7 @@ class Reader:
             refs=reading.refs,
         )
 
-    def extracts(self, extractor: Extractor) -> Iterator[Extract]:
+    def extracts(self, extractor: Extractor) -> Iterator[tuple[Extract, bytes]]:
         while self._readings:  # each is freed when it is done with
-            yield self._readings.pop().extract(extractor)
+            reading, content_hash = self._readings.pop()
+            yield reading.extract(extractor), content_hash

@@ -19,7 +19,7 @@ from notesync.watch.rules import SUFFIXES, Rules
 MAX_NOTE_BYTES = 5_000_000
 MAX_TABLE_BYTES = 50_000_000
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
-_NO_LINK = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+_NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _BY_PATH = (Standing.IGNORED, Standing.STRAY)
 
 
@@ -143,17 +143,17 @@ class Scanner:
         elif stat.S_ISLNK(info.st_mode):
             self._note_link(path)
         elif stat.S_ISREG(info.st_mode):
-            self._visit_file(path, _stamp(info))
+            self._visit_file(path, info)
 
-    def _visit_file(self, path: str, stamp: int | None = None) -> None:
+    def _visit_file(self, path: str, info: os.stat_result | None = None) -> None:
         if not (path.lower().endswith(SUFFIXES) and self._admits(path)):
             return
         if path not in self._trusted:
             self._scan.unread.add(path)
             self._seen.append(path)
-        elif self._trusted[path] == stamp:
+        elif info and self._trusted[path] == _stamp(info):
             self._seen.append(path)
-        elif found := read(self._base + path):
+        elif found := read(self._base + path, info):
             self._compare(path, found)
 
     def _admits(self, path: str) -> bool:
@@ -189,12 +189,12 @@ class Scanner:
             self._scan.changed[path] = found
 
 
-def read(file: str) -> Found | None:
+def read(file: str, info: os.stat_result | None = None) -> Found | None:
     """None if the file is gone."""
     now = time.time_ns()
     try:
         with open(file, "rb", buffering=0, opener=_open_no_link) as opened:
-            info = os.fstat(opened.fileno())
+            info = info or os.fstat(opened.fileno())  # on Windows, a listing's is not the same
             limit = MAX_TABLE_BYTES if file.lower().endswith(TABLE_SUFFIXES) else MAX_NOTE_BYTES
             if info.st_size > limit:
                 remedy = "Split it, or add it to `ignore`."
@@ -212,7 +212,7 @@ def read(file: str) -> Found | None:
 
 
 def _open_no_link(file: str, flags: int) -> int:
-    """A note may have been replaced by a link or a pipe since it was listed."""
+    """A note may have been replaced by a link since it was listed."""
     return os.open(file, flags | _NO_LINK)
 
 

@@ -23,7 +23,19 @@ WORDS = (
     "[x](Orlen%20Bakery.md),Orlen B&#97;kery,📅 2031-01-01"
 ).split(",")
 ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", "&#58;", ".", " | b |\n|---|---|"]
-ODD_LINES = ["---", "===", "***", "```", "<div>", "<pre>", "[a]: Orlen.md", "[a]", "%%", "-"]
+ODD_LINES = [
+    "---",
+    "===",
+    "***",
+    "```",
+    "<div>",
+    "<pre>",
+    "[a]: Orlen.md",
+    "[a]",
+    "%%",
+    "-",
+    "- | -",
+]
 AROUND_LINKS = [*"[]!*_`\\|<>( a\n", "[[", "]]", "(b)", "[^1]", ": b", *["[[A b-c's]]"] * 6]
 line = st.one_of(
     *[st.tuples(*map(st.sampled_from, (LEADS, WORDS, ENDS))).map("".join)] * 6,
@@ -56,6 +68,7 @@ def test_any_note_has_the_same_sources_skimmed(text, settings):
         "## Calls\n\n[[Orlen Bakery]] rang.\n\nNothing else.\n\n#work\n",
         "## Calls\n\nThey rang.\n\n![[a.png]] #orlen-bakery\n",
         "> [[Orlen Bakery]]\n\n- They rang.\n",
+        "Client | Stage\n- | -\nOrlen Bakery | won\n",
         ">\n\n[! Orlen Bakery\n\nThey rang.\n",
         "[[Orlen Bakery]]\n- They rang.\n\nA | b\n--|--\n* They paid.\n",
     ],

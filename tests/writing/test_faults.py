@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import random
+import subprocess
 import sys
 from contextlib import closing, suppress
 
@@ -11,6 +12,7 @@ import pytest
 
 from notesync.store.state import Store
 from notesync.store.writes import Write
+from notesync.watch.scan import read
 from notesync.write import in_place
 from notesync.write.in_place import ChangedError, TornError, rewrite
 from notesync.write.recovery import recover, write_all
@@ -26,6 +28,13 @@ WRITES = [
     Write("same.md", SHORT, SHORT.replace(b"short", b"other")),
     Write("Reports/new.md", None, SHORT),
 ]
+HOLDS_A_LEASE_UNTIL_ASKED = """
+import fcntl, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGIO])
+fcntl.fcntl(held := open(sys.argv[1], "r+"), fcntl.F_SETLEASE, fcntl.F_WRLCK)
+print(flush=True)
+signal.sigtimedwait([signal.SIGIO], 30)
+"""
 needs_leases = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has leases")
 
 
@@ -261,6 +270,15 @@ def test_a_note_that_is_open_elsewhere_is_written_once_it_is_closed(world):
         assert world.run() == Effect([CLIENT], [])
         assert "open elsewhere" in world.verdict().reason
     assert world.run() == Effect([], [CLIENT])
+
+
+@needs_leases
+def test_a_note_that_a_file_server_holds_is_read_once_it_lets_go(tmp_path):
+    (file := tmp_path / "note.md").write_bytes(SHORT)
+    command = [sys.executable, "-c", HOLDS_A_LEASE_UNTIL_ASKED, file]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        assert read(str(file)).content == SHORT
 
 
 def test_a_file_that_an_editor_renames_over_the_note_mid_write_wins(tmp_path):
