@@ -149,8 +149,8 @@ class Intake:
             found = self._as_indexed(path)
             content = found.content if found and isinstance(found.content, bytes) else b""
             is_table = not path.lower().endswith(links.NOTE_SUFFIXES)  # its encoding is unknown
-            text = f"{links.title_of(path)}\n{content.decode(errors='replace')}"
-            if is_table or path.startswith(folders) or all(each.among([text]) for each in clues):
+            texts = [links.title_of(path), *content.decode(errors="replace").split("\n\n")]
+            if is_table or path.startswith(folders) or all(each.among(texts) for each in clues):
                 affected.add(path)
         return affected
 
