@@ -23,7 +23,7 @@ def measure(folder):
                 f'provider = "anthropic"\nbase_url = "{server.url}"\nconcurrency = {concurrency}\n'
                 "[budget]\nusd = 100\ncalls = 10000\n"
             )
-            seconds = notesync(vault, "run", "--once").seconds
+            seconds = notesync(vault, "run", "--once")
         assert len(server.requests) == SUBJECTS
         best = -(-SUBJECTS // concurrency)
         yield row(f"{SUBJECTS} subjects, {concurrency} at a time", seconds, best, against="at best")

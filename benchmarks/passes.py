@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import time
-from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -32,13 +31,8 @@ def measure(folder):
     yield from _one_size(folder, SMALL, small, runs=5)
     yield from _one_size(folder, LARGE, large, runs=3)
     for name in ("cold", "quiet"):
-        yield row(
-            f"{name} pass, ten times the notes",
-            large[name].seconds,
-            small[name].seconds,
-            against="10,000:",
-        )
-        yield row("its memory", large[name].megabytes, small[name].megabytes, "MB", "10,000:")
+        yield row(f"{name} pass, ten times the notes", large[name], small[name], "s", "10,000:")
+        yield row("its memory", large[f"{name} MB"], small[f"{name} MB"], "MB", "10,000:")
 
 
 def _one_size(folder, notes, results, runs):
@@ -46,43 +40,32 @@ def _one_size(folder, notes, results, runs):
     generate(vault, notes, seed=int(os.environ.get("SEED", 1)))
     shutil.rmtree(kept, ignore_errors=True)
     shutil.copytree(vault / "Clients", kept)
-    client = min((vault / "Clients").iterdir())
+    client, size = min((vault / "Clients").iterdir()), f"{notes:,} notes"
+    script, once = script_command(vault, state), [*NOTESYNC, "run", "--once", "--vault", vault]
 
-    def script():
-        return timed(script_command(vault, state))
-
-    def from_scratch(command):
+    def from_scratch(measured, command):
         for old in (state, vault_folder(vault)):
             shutil.rmtree(old, ignore_errors=True)
         shutil.copytree(kept, vault / "Clients", dirs_exist_ok=True)
         os.sync()
-        return command()
-
-    def once():
-        return notesync(vault, "run", "--once")
+        return measured(command)
 
     results |= medians(
-        runs, script_cold=lambda: from_scratch(script), cold=lambda: from_scratch(once)
+        runs, script=lambda: from_scratch(timed, script), cold=lambda: from_scratch(timed, once)
     )
-    for name, command in {
-        "script_cold": script_command(vault, state),
-        "cold": [*NOTESYNC, "run", "--once", "--vault", vault],
-    }.items():
-        megabytes = from_scratch(partial(peak_megabytes, command))
-        results[name] = results[name]._replace(megabytes=megabytes)
-    script(), once()
+    yield row(f"first pass, {size}", results["cold"], results["script"])
+    results["cold MB"] = from_scratch(peak_megabytes, once)
+    yield row("its memory", results["cold MB"], peak_megabytes(script), "MB")
     reports = {
         "status": lambda: notesync(vault, "status"),
         "why": lambda: notesync(vault, "why", client),
     }
-    results |= medians(runs * 3, script=script, quiet=once, **reports)
-    size, cold, quiet = f"{notes:,} notes", results["script_cold"], results["script"]
-    yield row(f"first pass, {size}", results["cold"].seconds, cold.seconds)
-    yield row("its memory", results["cold"].megabytes, cold.megabytes, "MB")
-    yield row(f"`run --once`, nothing changed, {size}", results["quiet"].seconds, quiet.seconds)
-    yield row("its memory", results["quiet"].megabytes, quiet.megabytes, "MB")
+    results |= medians(runs * 3, script=lambda: timed(script), quiet=lambda: timed(once), **reports)
+    yield row(f"`run --once`, nothing changed, {size}", results["quiet"], results["script"])
+    results["quiet MB"] = peak_megabytes(once)
+    yield row("its memory", results["quiet MB"], peak_megabytes(script), "MB")
     for name in reports:
-        yield row(f"`{name}`, {size}", results[name].seconds, quiet.seconds)
+        yield row(f"`{name}`, {size}", results[name], results["script"])
     yield from _with_daemon(vault, size, reports, results, idle=notes == SMALL)
 
 
@@ -99,11 +82,11 @@ def _with_daemon(vault, size, reports, without, idle):
             yield row(
                 f"a save to its summary on disk, {size}", median(delays[1:]) * 1000, unit="ms"
             )
-            for name, usage in medians(11, **reports).items():
+            for name, seconds in medians(11, **reports).items():
                 yield row(
                     f"`{name}` with a daemon, {size}",
-                    usage.seconds,
-                    without[name].seconds,
+                    seconds,
+                    without[name],
                     against="without:",
                 )
             if idle:

@@ -1,32 +1,20 @@
 """Whole processes, timed from outside."""
 
-import os
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from statistics import median
-from typing import NamedTuple
 
 import psutil
 
 NOTESYNC = [sys.executable, "-m", "notesync"]
 
 
-class Usage(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
 def timed(command):
     started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Usage(seconds, usage.ru_maxrss / 1024)
+    subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
 
 
 def peak_megabytes(command):
@@ -37,7 +25,7 @@ def peak_megabytes(command):
             with suppress(psutil.Error):
                 family = [process, *process.children()]
                 peak = max(peak, sum(each.memory_full_info().pss for each in family))
-            time.sleep(0.01)
+            time.sleep(0.002)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return peak / 2**20
@@ -54,10 +42,7 @@ def notesync(vault, *arguments):
 def medians(runs, **commands):
     """The commands take turns, so that a busy moment on the machine slows them all alike."""
     rounds = [{name: command() for name, command in commands.items()} for _ in range(runs)]
-    return {
-        name: Usage(*map(median, zip(*(each[name] for each in rounds), strict=True)))
-        for name in commands
-    }
+    return {name: median(each[name] for each in rounds) for name in commands}
 
 
 def row(measure, ours, theirs=None, unit="s", against="script"):

@@ -51,8 +51,8 @@ def measure(folder):
         ["refresh", clients[0]],
         ["init", "--yes"],
     ):
-        usage = medians(3, it=lambda command=command: notesync(vault, *command))["it"]
-        yield row(f"`{' '.join(word for word in command if isinstance(word, str))}`", usage.seconds)
+        seconds = medians(3, it=lambda command=command: notesync(vault, *command))["it"]
+        yield row(f"`{' '.join(word for word in command if isinstance(word, str))}`", seconds)
     for change in (
         _alias,
         _new_subject,
@@ -64,9 +64,9 @@ def measure(folder):
     ):
         for what in change(vault, clients):
             ours = notesync(vault, "run", "--once")
-            yield row(f"`run --once` after {what}", ours.seconds, timed(script).seconds)
+            yield row(f"`run --once` after {what}", ours, timed(script))
     yield row(f"the slowest of {len(ODD)} odd notes of 200 kB", max(_odd_notes(vault, clients)))
-    yield row("`clean`", notesync(vault, "clean", "--yes").seconds)
+    yield row("`clean`", notesync(vault, "clean", "--yes"))
 
 
 def _add_a_year(vault, subjects):
@@ -133,7 +133,7 @@ def _odd_notes(vault, clients):
     for frame, unit in ODD:
         text = frame.replace("@", unit * (200_000 // len(unit))) + " Orlen Bakery"
         (vault / "Odd.md").write_text(text.replace("Orlen Bakery", clients[5].stem))
-        yield notesync(vault, "run", "--once").seconds
+        yield notesync(vault, "run", "--once")
 
 
 def _large_table(vault, clients):

@@ -25,12 +25,16 @@ def run(root: Path, count: int) -> int:
             indexed = {path: vault.store.files.hash(path) for path in vault.store.files.stamps}
         return {path for path, _ in indexed.items() ^ files.items()}
 
+    def rescans() -> dict[str, int]:
+        with closing(Vault(root)) as vault:
+            return {rescan.reason: rescan.count for rescan in vault.store.journal.rescans()}
+
     (root / "notesync.toml").write_text(NO_WAITING)
     for folder in range(0, _FOLDERS, 2):
         save(f"{folder}/edited.md", "Before.\n")
         save(f"{folder}/deleted.md", "Before.\n")
     with daemon(root) as process:
-        until(lambda: not missed())
+        until(rescans)  # the files are indexed before the watcher starts, and this comes after
         process.send_signal(signal.SIGSTOP)
         for number in range(count):
             save(f"{number * _FOLDERS // count}/{number}.md", f"Note {number}.\n")
@@ -47,7 +51,5 @@ def run(root: Path, count: int) -> int:
             save(f"{folder}/later.md", "The new folders must be watched too.\n")
         until(lambda: not missed(), every=0.5)
         wrong = missed()
-    with closing(Vault(root)) as vault:
-        rescans = {rescan.reason: rescan.count for rescan in vault.store.journal.rescans()}
-    print(f"flood: {count} files, {len(wrong)} missed, caught up in {seconds:.1f} s. {rescans}")
+    print(f"flood: {count} files, {len(wrong)} missed, caught up in {seconds:.1f} s. {rescans()}")
     return len(wrong)
