@@ -185,13 +185,14 @@ class Intake:
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
         store.sources.put(path, {subject: new.get(subject) for subject in changed})
         self.touched.update(changed, old if was else ())  # it may have been holding them
-        for subject in () if self.is_first else changed:
-            self._compare(extract, subject, unpack(old.get(subject)), unpack(new.get(subject)))
+        if not self.is_first:
+            changes = {s: (unpack(old.get(s)), unpack(new.get(s))) for s in changed}
+            self.hidden.compare(extract, changes)
+            for subject, (before, after) in changes.items():
+                self._note_edits(path, subject, before, after)
         self.hidden.compare_for_former_subjects(extract)
 
-    def _compare(self, file: Extract, subject: str, old: list[Source], new: list[Source]) -> None:
-        path = file.path
-        self.hidden.compare(file, subject, old, new)
+    def _note_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
         if edits := diff(old, new):
             at, earlier = self.edits.get(subject, (0.0, []))
             earlier += edits if path in self.edited else []

@@ -1,6 +1,6 @@
 """When a source becomes private or ignored, everything stored that may quote it goes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
@@ -14,6 +14,7 @@ from notesync.store.state import Store
 from notesync.watch.reading import Extract
 
 T = TypeVar("T")
+Changed = tuple[list[Source], list[Source]]
 
 
 class Hidden:
@@ -34,13 +35,15 @@ class Hidden:
     def _lose(self, path: str, subjects: Iterable[str]) -> None:
         self._losers.setdefault(path, set()).update(subjects)
 
-    def compare(self, file: Extract, subject: str, old: list[Source], new: list[Source]) -> None:
-        if not old:
-            return
-        if file.path in self.files or _went_into_hiding(old, new, set(words(file.hidden_text))):
-            self._lose(file.path, [subject])
-        else:
-            self._edited.append((file.path, subject, old, new))
+    def compare(self, file: Extract, changes: Mapping[str, Changed]) -> None:
+        """`changes` has the file's sources before and after, by subject."""
+        compared = {subject: (old, new) for subject, (old, new) in changes.items() if old}
+        hidden = set(words(file.hidden_text)) if compared else set()
+        for subject, (old, new) in compared.items():
+            if file.path in self.files or _went_into_hiding(old, new, hidden):
+                self._lose(file.path, [subject])
+            else:
+                self._edited.append((file.path, subject, old, new))
 
     def note_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
         """Before any sources are replaced. `note` then tells whether the blocks were hidden."""
@@ -69,8 +72,8 @@ class Hidden:
 
     def compare_for_former_subjects(self, file: Extract) -> None:
         if file.hidden_text:
-            for subject, quoted in self._quoted_by_former_subjects.get(file.path, {}).items():
-                self.compare(file, subject, quoted, [])
+            quoted = self._quoted_by_former_subjects.get(file.path, {})
+            self.compare(file, {subject: (old, []) for subject, old in quoted.items()})
 
     @cached_property
     def _quoted_by_former_subjects(self) -> dict[str, dict[str, list[Source]]]:
