@@ -52,17 +52,16 @@ class Outline:
         self.hidden: list[str] = []
         self.warnings: list[Notice] = []
         self._shifts, self._dialect = shifts, dialect
-        self._may_hide = dialect.may_hide
         text = with_headings_as_bullets(text) if dialect.logseq else text
-        nodes = markdown.parse(text, None if self._may_hide else wanted)
+        nodes = markdown.parse(text, None if dialect.may_hide else wanted)
         if dialect.logseq and nodes and all(map(_FIELD.match, nodes[0].text.split("\n"))):
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties
-        self.private = self._may_hide and _hides_note(nodes)
+        self.private = dialect.may_hide and _hides_note(nodes)
         self.nodes = [] if self.private else self._clean(nodes, in_list=False)
 
     def _clean(self, nodes: list[Node], in_list: bool) -> list[Node]:
         kept = []
-        for node in self._without_private(nodes) if self._may_hide else nodes:
+        for node in self._without_private(nodes) if self._dialect.may_hide else nodes:
             if node.level > 1 and self._dialect.diary:
                 _move_tags_into_heading(node)
             if node.shape is Shape.CODE:
@@ -139,8 +138,6 @@ class Outline:
     def _line(self, line: int) -> int:
         """The line of the file, for a line of the text from which comments were cut."""
         shifts = self._shifts
-        if line >= shifts[-1][0]:
-            return line + shifts[-1][1]
         return line + shifts[bisect_right(shifts, (line, 1 << 62)) - 1][1]
 
 

@@ -74,10 +74,7 @@ class Properties(dict[str, Property]):
         return [_unwrapped(value) for key in keys if key in self for value in self[key].values]
 
     def first(self, *keys: str) -> str:
-        for key in keys:
-            if key in self and self[key].values:
-                return _unwrapped(self[key].values[0])
-        return ""
+        return next(iter(self.plain(*keys)), "")
 
     def says_yes(self, *keys: str) -> bool:
         """Anything but a clear no is a yes, because the keys asked about guard privacy."""

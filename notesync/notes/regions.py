@@ -27,7 +27,7 @@ class Region(Struct, frozen=True):
     closed: bool = True
 
 
-_SIGNS = ("%%", "<!--", "<<<<<<<", "#+", "]: #", "]: <")
+_SIGNS = ("%%", "<!--", "<<<<<<<", "#+", "]: #", "]: <>")
 _LEAD = r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
 _ONLY_LEAD = re.compile(_LEAD)
 _MAX_LEAD = 500

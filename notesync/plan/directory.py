@@ -76,12 +76,9 @@ class Directory:
 
     def named_by(self, key: str, value: str, origin: str) -> set[str]:
         """The subjects that a property or cell names outright, rather than in passing."""
-        named = [self.whole_name(value.strip()), self.filed_under(key, value)]
-        named += [self.whole_name(item.strip()) for item in value.split(",")]
-        named += [
-            self.linked(target, origin) for target in links.targets(links.without_code(value))
-        ]
-        return set(filter(None, named))
+        named = {self.whole_name(item.strip()) for item in {value, *value.split(",")}}
+        linked = {self.linked(each, origin) for each in links.targets(links.without_code(value))}
+        return set(filter(None, {*named, *linked, self.filed_under(key, value)}))
 
     def whole_name(self, value: str) -> str | None:
         return self._plain.whole(fold(value))
