@@ -14,7 +14,7 @@ from benchmarks.timing import row
 from notesync.assigning import assign
 from notesync.config.account import account_file
 from notesync.config.places import register
-from notesync.heartbeat import Heartbeat
+from notesync.heartbeat.beat import Heartbeat
 from notesync.model import Trigger
 from notesync.summarize.prompt import build
 from notesync.summarize.selection import Selection

@@ -9,6 +9,8 @@ from typing import TypeVar
 from notesync.config import places
 from notesync.config.account import DIGEST, Account, read_account
 from notesync.config.settings import Settings, read_settings
+from notesync.index.assess import sources_of
+from notesync.index.index import Index
 from notesync.model import Pause, Source, Spent, Subject
 from notesync.plan.verdict import Conditions, State, Verdict, decide
 from notesync.store.database import is_damage
@@ -16,8 +18,6 @@ from notesync.store.inbox import Inbox
 from notesync.store.lock import Lock
 from notesync.store.spend import SPEND_FILE, Spend
 from notesync.store.state import STATE_FILE, Store
-from notesync.watch.assess import sources_of
-from notesync.watch.index import Index
 
 T = TypeVar("T")
 Clock = Callable[[], float]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from notesync.report.audit import audit
+from notesync.health.audit import audit
 from notesync.report.cost import cost
 from notesync.report.estimate import estimate
 from notesync.report.text.status import status_lines

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from notesync import __version__
-from notesync.cli import everyday
+from notesync.cli import fast_path
 from notesync.cli.app import app
 from notesync.config.account import account_file
 from notesync.config.places import config_folder, state_folder
@@ -283,8 +283,8 @@ def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, se
     ],
 )
 def test_a_plain_form_means_what_typer_takes_it_to_mean(words, monkeypatch):
-    plain, meant = everyday.plain_form(words.split()), []
-    monkeypatch.setattr(everyday, plain.func.__name__, lambda *values: meant.append(values))
+    plain, meant = fast_path.plain_form(words.split()), []
+    monkeypatch.setattr(fast_path, plain.func.__name__, lambda *values: meant.append(values))
     app(words.split(), standalone_mode=False)
     bound = inspect.signature(plain.func).bind(*plain.args, **plain.keywords)
     bound.apply_defaults()
@@ -293,7 +293,7 @@ def test_a_plain_form_means_what_typer_takes_it_to_mean(words, monkeypatch):
 
 @pytest.mark.parametrize("words", ["", "status --help", "why", "why a b", "run --vault", "log"])
 def test_every_other_form_is_left_to_typer(words):
-    assert everyday.plain_form(words.split()) is None
+    assert fast_path.plain_form(words.split()) is None
 
 
 def test_a_daemon_that_answers_a_knock_has_seen_even_what_no_event_told(make_world):

@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 
-from notesync.report.checkup import last_checkup
-from notesync.report.health import check
+from notesync.health.checkup import last_checkup
+from notesync.health.self_check import check
 from notesync.summarize.providers import ProviderError
 from tests.model import is_review, reply
 from tests.world import CLIENT, DAILY, WITH_MODEL

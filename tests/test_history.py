@@ -111,7 +111,7 @@ def test_a_subject_with_no_sources_has_nothing_to_undo(make_world):
 
 
 def test_a_write_that_never_settles_is_held(world, monkeypatch):
-    monkeypatch.setattr("notesync.heartbeat.delivery._block_for", lambda _, s, __: s.block)
+    monkeypatch.setattr("notesync.heartbeat.write_back._block_for", lambda _, s, __: s.block)
     world.tick_task()
     assert world.run() == Effect([CLIENT], [])
     assert world.verdict().state == "held"

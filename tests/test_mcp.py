@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from notesync.config.places import vault_folder
-from notesync.report import outward
-from notesync.report.health import check
+from notesync.health.self_check import check
+from notesync.mcp import disclosure
 from notesync.summarize.providers import CallError, ProviderError
 from tests.process import COMMAND
 from tests.world import BASE_VAULT, CLIENT, DAILY
@@ -45,7 +45,7 @@ def answer_of(result):
 
 def ask_all(world, *questions):
     """Each answer, or the text of its error. The server is in this process."""
-    from notesync.mcp_server import build
+    from notesync.mcp.server import build
 
     async def conversation(client):
         return [answer_of(await client.call_tool(*question)) for question in questions]
@@ -173,11 +173,11 @@ def test_a_brief_found_after_lost_state_is_withheld_if_its_sources_differ(make_w
     files = {**FILES, SECRET: overdue("bankruptcy"), DAILY: overdue("flour")}
     world = make_world(files, settings='[kinds.brief]\nnote = "Brief.md"\n')
     world.run()
-    assert "bankruptcy" in outward.Outward(world.vault).summary("Brief", 0).summary
+    assert "bankruptcy" in disclosure.Outward(world.vault).summary("Brief", 0).summary
     world.lose_state()
     mark(PRIVATE)(world)
     world.vault.look()
-    assert outward.Outward(world.vault).summary("Brief", 0).summary is None
+    assert disclosure.Outward(world.vault).summary("Brief", 0).summary is None
 
 
 @pytest.mark.parametrize("error", [ProviderError, CallError])
@@ -219,7 +219,7 @@ def test_long_answers_are_cut_and_say_how_to_get_the_rest(world):
     assert (len(first["items"]), first["left_out"], rest["next_offset"]) == (40, 14, None)
     sources = first["items"] + rest["items"]
     assert len({source["id"] for source in sources}) == 54
-    assert max(len(source["text"]) for source in sources) <= outward.TEXT_CHARS
+    assert max(len(source["text"]) for source in sources) <= disclosure.TEXT_CHARS
     assert ask(world, "why", note=CLIENT)["pending"]["left_out"] == 30
 
 

@@ -5,8 +5,8 @@ import shutil
 import msgspec
 import pytest
 
+from notesync.health.self_check import check
 from notesync.model import DAY, HOUR, Call, Outcome, Trigger
-from notesync.report.health import check
 from notesync.report.page import data, gather, render
 from tests.process import notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY

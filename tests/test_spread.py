@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.vault import generate
 from notesync.config.places import vault_folder
+from notesync.index import spread
+from notesync.index.two_steps import Reader
 from notesync.store.state import STATE_FILE
 from notesync.vault import reading
-from notesync.watch import spread
-from notesync.watch.reader import Reader
 from notesync.watch.scan import Scanner
 from tests.process import notesync
 from tests.world import CLIENT, DAILY
@@ -19,7 +19,7 @@ from tests.world import CLIENT, DAILY
 DIES_IN_A_COPY = """
 import os, sys
 from contextlib import ExitStack
-from notesync.watch.spread import Crew
+from notesync.index.spread import Crew
 
 class Doubler:
     def __init__(self, numbers):

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.stress.rig import NO_WAITING, daemon, until
-from notesync.notes.text import content_hash
+from notesync.text import content_hash
 from notesync.vault import Vault
 
 _FOLDERS = 40  # half are watched already, and half are made during the flood

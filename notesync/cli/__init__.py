@@ -8,11 +8,11 @@ def main() -> None:
     gc.disable()  # a command is over before collecting would pay; the daemon turns it on again
     import sqlite3
 
-    from notesync.cli import everyday
+    from notesync.cli import fast_path
     from notesync.errors import NotesyncError
 
     try:
-        if command := everyday.plain_form(sys.argv[1:]):
+        if command := fast_path.plain_form(sys.argv[1:]):
             command()
         else:
             from notesync.cli.app import app

@@ -6,28 +6,28 @@ from typing import Annotated
 import typer
 
 from notesync import __version__
-from notesync.cli import reports, requests, running, service, setup
+from notesync.cli import daemon, reports, requests, service, setup
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     setup.init,
-    running.run,
+    daemon.run,
     reports.status,
     reports.why,
     reports.history,
     requests.refresh,
     requests.undo,
     requests.retry,
-    running.pause,
-    running.resume,
-    running.stop,
+    daemon.pause,
+    daemon.resume,
+    daemon.stop,
     reports.log,
     reports.cost,
     reports.check,
     reports.audit,
     reports.report,
     setup.eval,
-    running.mcp,
+    daemon.mcp,
     setup.clean,
 ):
     app.command()(command)

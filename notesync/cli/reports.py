@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from notesync.cli import everyday
+from notesync.cli import fast_path
 from notesync.cli.options import File, Folder, Json, OptionalFile, read_vault
 from notesync.cli.terminal import say, show, show_json
 from notesync.config.places import find_vault
@@ -26,7 +26,7 @@ def status(
     json: Json = False,
 ) -> None:
     """Show the daemon, the queue, what needs you, and the spend."""
-    everyday.status(vault, everything, watch, json)
+    fast_path.status(vault, everything, watch, json)
 
 
 def why(
@@ -38,7 +38,7 @@ def why(
     json: Json = False,
 ) -> None:
     """Explain a summary, or say which summaries a note feeds."""
-    everyday.why(file, vault, sources, json)
+    fast_path.why(file, vault, sources, json)
 
 
 def history(file: File, vault: Folder = None, json: Json = False) -> None:
@@ -85,7 +85,7 @@ def cost(
 
 def check(vault: Folder = None, json: Json = False) -> None:
     """Run the self-check now. Exits 1 when unhealthy."""
-    from notesync.report.health import check
+    from notesync.health.self_check import check
     from notesync.report.status import moment
     from notesync.report.text.status import checkup_lines
 
@@ -100,7 +100,7 @@ def check(vault: Folder = None, json: Json = False) -> None:
 
 def audit(vault: Folder = None, json: Json = False) -> None:
     """Look for names, amounts and dates that no source has. Calls no model."""
-    from notesync.report.audit import audit
+    from notesync.health.audit import audit
     from notesync.report.text.calls import audit_lines
 
     found = read_vault(vault, audit)

@@ -8,16 +8,16 @@ import typer
 
 from notesync.cli.options import File, Folder, OptionalFile, Yes
 from notesync.cli.progress import Pass
-from notesync.cli.runs import show_outcome
+from notesync.cli.run import show_outcome
 from notesync.cli.terminal import is_interactive, say, show
 from notesync.config.places import find_vault, vault_folder
 from notesync.errors import BusyError, NotesyncError, UsageError
-from notesync.notes.text import count, listed
 from notesync.plan.verdict import State, hand_edit
 from notesync.report.locate import locate_subject
 from notesync.store.inbox import Inbox, Request
 from notesync.store.lock import Lock
 from notesync.summarize.providers import check_ready
+from notesync.text import count, listed
 from notesync.vault import Vault, reading
 
 All = Annotated[bool, typer.Option("--all", help="Every subject.")]
@@ -90,9 +90,9 @@ def _chosen(vault: Vault, file: Path | None, everyone: bool) -> list[str]:
 
 
 def _ask(root: Path, request: Request) -> None:
-    from notesync.heartbeat.chores import catch_up
+    from notesync.daemon.once import holding, run_once
     from notesync.heartbeat.requests import carry_out
-    from notesync.runner import holding, run_once
+    from notesync.heartbeat.upkeep import catch_up
 
     shown, started = Pass(), time.time()
 

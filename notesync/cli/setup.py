@@ -11,8 +11,8 @@ from notesync.cli.terminal import is_interactive, say, show, show_json
 from notesync.config.account import DIGEST, read_account
 from notesync.config.places import find_vault
 from notesync.errors import UsageError
-from notesync.notes.text import count
 from notesync.report.text import Line, some
+from notesync.text import count
 from notesync.vault import Vault
 
 key_app = typer.Typer(no_args_is_help=True, help="Store an API key.")
@@ -31,7 +31,7 @@ def init(
     ] = "",
 ) -> None:
     """Look at a folder, write its notesync.toml, and choose a provider. Touches no note."""
-    from notesync.cli.first_steps import FirstSteps
+    from notesync.cli.init import FirstSteps
 
     root = (folder or vault or Path.cwd()).expanduser().resolve()
     if not root.is_dir():
@@ -83,11 +83,11 @@ def _vault_if_any(folder: Path | None) -> Path | None:
 
 def clean(vault: Folder = None, yes: Yes = False) -> None:
     """Take every block and managed property out of the notes. Hand-edited blocks are kept."""
-    from notesync import cleaning
-    from notesync.runner import holding
+    from notesync.daemon.once import holding
+    from notesync.heartbeat import clean
 
     def work(opened: Vault) -> bool:
-        plan = cleaning.plan(opened)
+        plan = clean.plan(opened)
         show(Line(f"Kept in {path}: {reason}", "warning") for path, reason in plan.kept.items())
         if not plan.writes:
             say("There is nothing to remove.")
@@ -97,7 +97,7 @@ def clean(vault: Folder = None, yes: Yes = False) -> None:
         show([*(Line(f"  {path}") for path in shown), *rest])
         if not yes:
             typer.confirm("Remove them?", abort=True)
-        errors = cleaning.carry_out(opened, plan)
+        errors = clean.carry_out(opened, plan)
         show(Line(f"Not cleaned: {path}: {error}", "bad") for path, error in errors.items())
         say(f"Cleaned {count(len(plan.writes) - len(errors), 'note')}.")
         return not errors

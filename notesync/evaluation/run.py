@@ -18,9 +18,9 @@ from notesync.store.spend import SPEND_FILE, Spend
 from notesync.store.state import STATE_FILE, Store
 from notesync.summarize.attempt import Attempt
 from notesync.summarize.billing import Billing, total_cost
+from notesync.summarize.digest import attempt_digest
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import ProviderError, connect
-from notesync.summarize.providers.digest import attempt_digest
 from notesync.summarize.result import Result
 
 

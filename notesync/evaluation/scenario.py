@@ -10,15 +10,15 @@ from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.model import Claim, Record, Reply, Source, Subject, Trigger
 from notesync.notes.note import Note
-from notesync.notes.text import words
-from notesync.plan.directory import Directory
-from notesync.plan.fingerprint import on_day
-from notesync.plan.sources import Extractor
-from notesync.plan.subjects import Recognizer
+from notesync.sources.directory import Directory
+from notesync.sources.fingerprint import on_day
+from notesync.sources.scope import Extractor
+from notesync.sources.subjects import Recognizer
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import total_cost
-from notesync.summarize.providers.digest import digest
+from notesync.summarize.digest import digest
 from notesync.summarize.result import Result
+from notesync.text import words
 
 SUBJECT = "Clients/Tern Pottery.md"
 TODAY = dt.date(2030, 5, 20)

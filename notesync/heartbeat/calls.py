@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from notesync.assigning import assign
 from notesync.config.account import DIGEST, Account, Budget
 from notesync.errors import UsageError
-from notesync.heartbeat import chores, outcome
+from notesync.heartbeat import outcome, upkeep
 from notesync.model import Call, Outcome, Subject, Trigger
 from notesync.plan.budget import allowance
 from notesync.plan.picking import Work
@@ -17,15 +17,15 @@ from notesync.summarize import selection
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import cost_of
 from notesync.summarize.contract import RejectedError
+from notesync.summarize.digest import attempt_digest
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Provider, ProviderError, TooLongError
-from notesync.summarize.providers.digest import attempt_digest
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault
 
 if TYPE_CHECKING:
-    from notesync.heartbeat import Pending, Submit, Tell
+    from notesync.heartbeat.beat import Pending, Submit, Tell
     from notesync.summarize.attempt import Attempt
 
 _EVAL = "/eval"
@@ -44,7 +44,7 @@ class Calls:
         self, vault: Vault, submit: "Submit", tell: "Tell", connect: Callable[[Account], Provider]
     ) -> None:
         self._vault, self._submit, self._tell, self._connect = vault, submit, tell, connect
-        self._billing = chores.billing(vault)
+        self._billing = upkeep.billing(vault)
         self._connected: tuple[Account, Meter] | None = None
         self._limits: dict[str, int] = {}  # the tokens of sources that a model has room for
         self.in_flight: dict[str, _Flight] = {}

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from notesync.index.assess import reconcile
 from notesync.model import (
     HOUR,
     MINUTE,
@@ -16,18 +17,17 @@ from notesync.model import (
 )
 from notesync.notes.block import lines_of, make_block
 from notesync.plan import pacing
-from notesync.plan.changes import describe
 from notesync.plan.verdict import MAX_FAILURES
+from notesync.sources.changes import describe
 from notesync.store.state import Store
 from notesync.summarize.assignment import Assignment
+from notesync.summarize.checks.rewording import is_rewording
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import ProviderError
 from notesync.summarize.render import Linker, render
 from notesync.summarize.result import Result
-from notesync.summarize.rewording import is_rewording
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault
-from notesync.watch.assess import reconcile
 
 KEPT_CHANGES = 20
 # After each failure. A reply that was only refused is asked for again at once, with the fix.

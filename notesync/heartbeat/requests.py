@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from notesync.heartbeat.outcome import keep_replaced
+from notesync.index.assess import reconcile
 from notesync.model import Subject, Summary, Trigger
 from notesync.notes.block import make_block
 from notesync.report.history import previous_entry
 from notesync.store.inbox import Request
 from notesync.vault import Vault
-from notesync.watch.assess import reconcile
 
 
 def carry_out(vault: Vault, request: Request) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from notesync.model import Block
 from notesync.notes.regions import Mark, Region, line_end, line_number, line_start
-from notesync.notes.text import short_hash, tidy
+from notesync.text import short_hash, tidy
 
 DIGEST_FOOTER = "Digest: picked from the notes, with no model."
 

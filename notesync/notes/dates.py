@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from notesync.notes.text import fold
+from notesync.text import fold
 
 # English, German, French, Spanish, Italian, Dutch and Portuguese, and as Polish and Russian
 # decline them after a day.

@@ -3,7 +3,7 @@
 import re
 
 from notesync.notes import links
-from notesync.notes.text import tidy
+from notesync.text import tidy
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TO_PLAIN = [

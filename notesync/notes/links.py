@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from notesync.notes.text import fold, tidy
+from notesync.text import fold, tidy
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(#[^\[\]|]*)?(?:\|([^\[\]]*))?\]\]")
 ANY_LINK = re.compile(r"\[\[[^\[\]]*\]\]")

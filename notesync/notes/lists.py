@@ -8,7 +8,7 @@ import re
 
 from msgspec import Struct
 
-from notesync.notes.text import has_any
+from notesync.text import has_any
 
 _LINE = re.compile(r"((?:> ?)*)([ \t]*)(?:([-*+]|\d{1,9}[.)])(?:[ \t]+|\r?$))?(.*)")
 _ENDS_LIST = ("#", "```", "~~~")

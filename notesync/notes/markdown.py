@@ -13,7 +13,7 @@ from notesync.model import Cells, Task
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
 from notesync.notes.skim import Wanted, skimmed
-from notesync.notes.text import has_any, tidy
+from notesync.text import has_any, tidy
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 

@@ -12,7 +12,7 @@ from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
 from notesync.notes.skim import Wanted
-from notesync.notes.text import has_any
+from notesync.text import has_any
 
 BOM = "\ufeff"
 # Editors and plugins keep these up to date. They say nothing of the subject.

@@ -15,7 +15,7 @@ from notesync.notes.properties import Field, Properties
 from notesync.notes.regions import Shift, split_comments
 from notesync.notes.skim import Wanted
 from notesync.notes.tasks import has_ambiguous_date, task_in
-from notesync.notes.text import fold, tidy
+from notesync.text import fold, tidy
 
 # Without the space, only a key of one word counts: "see std::vector" is a sentence.
 _FIELD = re.compile(r"([^\W\d][\w.-]{0,40}(?=::[^:])|[^\W\d][\w. -]{0,40}(?=::(?:\s|$)))::\s*(.*)")

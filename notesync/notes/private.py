@@ -4,7 +4,7 @@ import re
 
 from notesync.model import Cells
 from notesync.notes import links
-from notesync.notes.text import fold, words
+from notesync.text import fold, words
 
 _NO = r"(?:false|no|n|off|0|null|~)(?![\w-])"
 _TAG = r"[#＃](?:\[\[)?private(?![\w-])"

@@ -13,7 +13,7 @@ from msgspec import Struct
 from notesync.errors import UnreadableError
 from notesync.notes import links, private
 from notesync.notes.regions import line_number
-from notesync.notes.text import fold, tidy
+from notesync.text import fold, tidy
 
 MAX_FRONT_MATTER = 256_000
 MAX_DEPTH = 30

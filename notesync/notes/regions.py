@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from notesync.notes import private
-from notesync.notes.text import has_any
+from notesync.text import has_any
 
 Span = tuple[int, int]
 Shift = tuple[int, int]  # from this line on, the original lies so many lines further down

@@ -7,7 +7,7 @@ holds that the sources are the same with it and without.
 import re
 from collections.abc import Callable
 
-from notesync.notes.text import has_any
+from notesync.text import has_any
 
 # Given a note's stretches, the numbers of those that may hold something wanted.
 Wanted = Callable[[list[str]], set[int]]

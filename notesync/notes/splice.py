@@ -14,7 +14,7 @@ from notesync.model import Block
 from notesync.notes import block as syntax
 from notesync.notes.links import title_of
 from notesync.notes.note import BOM, Note
-from notesync.notes.text import tidy
+from notesync.text import tidy
 
 # These say how much to take out again, so that `clean` needs no state.
 _MADE = " # notesync added this front matter"

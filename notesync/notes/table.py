@@ -13,7 +13,7 @@ from msgspec import Struct
 from notesync.errors import UnreadableError
 from notesync.notes import private
 from notesync.notes.markdown import Node, row
-from notesync.notes.text import tidy
+from notesync.text import tidy
 
 _SAMPLE_ROWS = 40
 _USUAL_COLUMNS = frozenset(

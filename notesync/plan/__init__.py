@@ -1,1 +1,1 @@
-"""Decisions: what a subject's sources are, whether it is stale, and what goes next."""
+"""What each subject needs, and what goes next. Nothing here touches the disk or the state."""

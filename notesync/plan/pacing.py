@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from notesync.config.settings import Timing
 from notesync.model import HOUR, Echo, Record, SourceType
-from notesync.plan.changes import Edit, source_of
+from notesync.sources.changes import Edit, source_of
 
 ECHO_SECONDS = 10
 ECHOES_HELD = 3

@@ -8,9 +8,9 @@ from msgspec import Struct
 from notesync.config.account import DIGEST, Account
 from notesync.config.settings import Settings
 from notesync.model import DAY, MINUTE, Pause, Record, Spent, Subject, Trigger
-from notesync.notes.text import short_hash
 from notesync.plan import budget, pacing
-from notesync.plan.fingerprint import slot_tag
+from notesync.sources.fingerprint import slot_tag
+from notesync.text import short_hash
 
 MAX_FAILURES = 5
 BUDGET_TOO_SMALL = "the budget is too small for one call. Raise it in config.toml"

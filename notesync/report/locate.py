@@ -5,7 +5,7 @@ from pathlib import Path
 
 from notesync.errors import UsageError
 from notesync.notes.links import without_suffix
-from notesync.notes.text import fold, listed
+from notesync.text import fold, listed
 from notesync.vault import Vault
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from notesync.config import places
+from notesync.health.checkup import Concern, last_checkup
 from notesync.model import Standing, Turn
 from notesync.plan.verdict import State
-from notesync.report.checkup import Concern, last_checkup
 from notesync.store.ledger import Tally
 from notesync.vault import Vault
 

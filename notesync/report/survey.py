@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from notesync.assigning import assign
 from notesync.config.account import DEFAULT_ANTHROPIC_MODEL, Account
+from notesync.index.parsed_file import Reading
 from notesync.model import Trigger
 from notesync.notes.links import NOTE_SUFFIXES
-from notesync.plan.subjects import label
 from notesync.report.estimate import Estimate, estimate
 from notesync.report.status import Status, status
-from notesync.summarize.providers.digest import digest
+from notesync.sources.subjects import label
+from notesync.summarize.digest import digest
 from notesync.vault import Vault
-from notesync.watch.reading import Reading
 from notesync.watch.scan import read
 
 _MOST_SUGGESTIONS = 6

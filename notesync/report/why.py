@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from notesync.model import Call, Change, Source, SourceType, Standing, Subject, Summary, Trigger
 from notesync.notes.block import headline_of
-from notesync.notes.text import count
-from notesync.plan.changes import describe, diff
 from notesync.plan.verdict import State, Verdict, ages_out_at
 from notesync.report.status import moment
+from notesync.sources.changes import describe, diff
 from notesync.store.index import unpack
+from notesync.text import count
 from notesync.vault import Vault
 
 

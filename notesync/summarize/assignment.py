@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from notesync.config.kinds import Kind
 from notesync.model import Claim, Record, Reply, Source, Subject, Trigger
-from notesync.notes.text import words
-from notesync.plan.changes import Edit, diff
-from notesync.plan.ordinary import FUNCTION_WORDS
+from notesync.sources.changes import Edit, diff
 from notesync.summarize import selection
 from notesync.summarize.contract import Contract
 from notesync.summarize.selection import Selection
+from notesync.text import words
+from notesync.words import FUNCTION_WORDS
 
 
 class Assignment(Struct, frozen=True):

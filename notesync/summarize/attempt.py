@@ -5,15 +5,15 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from notesync.model import MAX_ROUNDS, Call, Finding, Outcome, Reply, Review
-from notesync.notes.text import clip, count, short_hash
 from notesync.summarize import prompt, review
 from notesync.summarize.assignment import Assignment
+from notesync.summarize.checks.grounding import Grounds, check_gone, check_grounding
 from notesync.summarize.contract import RejectedError, decode
-from notesync.summarize.grounding import Grounds, check_gone, check_grounding
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Prompt, ProviderError, TooLongError
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
+from notesync.text import clip, count, short_hash
 
 Ask = Callable[[Prompt], str]
 

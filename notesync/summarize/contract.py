@@ -10,7 +10,7 @@ from msgspec import Struct
 from notesync.config.kinds import CLAIM_CHARS, Kind
 from notesync.model import Claim, Reply
 from notesync.notes import inert
-from notesync.plan.fingerprint import ID_PATTERN
+from notesync.sources.fingerprint import ID_PATTERN
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from notesync.model import Claim, Reply, Source
 from notesync.notes import inert, links
 from notesync.notes.block import DIGEST_FOOTER
 from notesync.notes.dates import date_in
-from notesync.notes.text import fold, tidy
+from notesync.text import fold, tidy
 
 NOTHING_TO_REPORT = "> **Nothing to report.**"
 _MOST_LINKS = 3

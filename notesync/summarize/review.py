@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from notesync.config.kinds import CLAIM_CHARS
 from notesync.model import Finding, Reply
 from notesync.notes import inert
-from notesync.notes.text import clip, likeness, words
-from notesync.plan.fingerprint import ID_PATTERN
-from notesync.plan.ordinary import FUNCTION_WORDS
-from notesync.summarize import demands
+from notesync.sources.fingerprint import ID_PATTERN
+from notesync.summarize.checks import demands
+from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract, json_object
-from notesync.summarize.grounding import Grounds
 from notesync.summarize.prompt import tagged
 from notesync.summarize.providers import Prompt
+from notesync.text import clip, likeness, words
+from notesync.words import FUNCTION_WORDS
 
 MAX_TOKENS = 3500
 KEPT_FINDINGS = 12

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.model import Source, SourceType
-from notesync.notes.text import clip
+from notesync.text import clip
 
 FULL_TOKENS = 6000
 UPDATE_TOKENS = 1200  # of what is new; with more, the pass is full

@@ -1,1 +1,1 @@
-"""From the disk to the state: the observer, the scan, and the index that a scan is committed to."""
+"""What changed on the disk: the observer, the scan, and what is never read."""

@@ -14,7 +14,7 @@ from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
 from notesync.config.places import FILE
-from notesync.watch.rules import SUFFIXES
+from notesync.watch.ignore import SUFFIXES
 
 POLL_SECONDS = 5
 _MOST_PATHS = 2000  # past this, one scan is quicker than looking at each

@@ -12,9 +12,9 @@ from msgspec import Struct
 from notesync.errors import UnreadableError
 from notesync.model import Notice, Standing
 from notesync.notes.links import TABLE_SUFFIXES
-from notesync.notes.text import content_hash
 from notesync.store.state import Store
-from notesync.watch.rules import SUFFIXES, Rules
+from notesync.text import content_hash
+from notesync.watch.ignore import SUFFIXES, Rules
 
 MAX_NOTE_BYTES = 5_000_000
 MAX_TABLE_BYTES = 50_000_000

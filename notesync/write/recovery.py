@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from notesync.notes.text import content_hash
 from notesync.store.writes import Write, Writes
+from notesync.text import content_hash
 from notesync.write.in_place import ChangedError, OpenNote, TornError, create, remove, rewrite
 from notesync.write.torn import is_torn
 

@@ -4,14 +4,14 @@ import datetime as dt
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
+from notesync.index.parsed_file import Reading
 from notesync.notes.links import title_of
-from notesync.notes.text import fold
-from notesync.plan.directory import Directory
-from notesync.plan.fingerprint import fingerprint, on_day
-from notesync.plan.sources import Extractor
-from notesync.plan.subjects import Recognizer
+from notesync.sources.directory import Directory
+from notesync.sources.fingerprint import fingerprint, on_day
+from notesync.sources.scope import Extractor
+from notesync.sources.subjects import Recognizer
 from notesync.store.index import unpack
-from notesync.watch.reading import Reading
+from notesync.text import fold
 from tests.world import CLIENT, DAILY
 
 TODAY = dt.date(2031, 3, 4)

@@ -10,8 +10,8 @@ from notesync.model import Card, Progress
 from notesync.notes import links
 from notesync.notes.note import Note
 from notesync.notes.outline import walk
-from notesync.notes.text import fold
-from notesync.plan.directory import Directory
+from notesync.sources.directory import Directory
+from notesync.text import fold
 from tests.reading.shelf import Shelf
 from tests.world import NOTHING
 

@@ -13,8 +13,8 @@ from notesync.model import Card
 from notesync.notes import markdown
 from notesync.notes.links import title_of
 from notesync.notes.note import Note
-from notesync.plan.directory import Directory
-from notesync.plan.sources import Extractor
+from notesync.sources.directory import Directory
+from notesync.sources.scope import Extractor
 
 SETTINGS = [parse_settings(text, Editor()) for text in (b"", b'[kinds.brief]\nnote = "B.md"\n')]
 LEADS = ",,,- ,* ,1. ,  ,  - ,\t- ,    ,> ,> [!note] ,# ,## ,- [ ] ,- [x] ,TODO ,| ".split(",")

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from notesync.evaluation.scenario import SUBJECT, Scenario
+from notesync.health.audit import audit
 from notesync.model import Outcome
 from notesync.notes.block import lines_of
-from notesync.report.audit import audit
-from notesync.summarize.grounding import Grounds
-from notesync.summarize.providers.digest import digest
+from notesync.summarize.checks.grounding import Grounds
+from notesync.summarize.digest import digest
 from tests.world import BASE_VAULT, CLIENT, NOTHING
 
 SAMPLE = Path(__file__).parents[2] / "sample_vault"

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notesync.model import Claim, Reply, Source, SourceType
-from notesync.summarize.grounding import Grounds
-from notesync.summarize.rewording import is_rewording
+from notesync.summarize.checks.grounding import Grounds
+from notesync.summarize.checks.rewording import is_rewording
 
 QUOTE = "Quoted [[Orlen Bakery]] 18500 USD. Marta Orlen decides by 2031-03-17."
 ANGEBOT = "Das Angebot für die Bäckerei liegt bei 18.500 €. Jörg Müller entscheidet bis 17.03.2031."

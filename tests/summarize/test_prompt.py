@@ -9,8 +9,8 @@ from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.evaluation.scenarios import SCENARIOS
 from notesync.summarize import prompt, review, selection
+from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract
-from notesync.summarize.grounding import Grounds
 from tests.model import reply, sources_in
 from tests.world import BASE_VAULT, CLIENT, DAILY
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from notesync.config.account import Account
-from notesync.heartbeat import Heartbeat
+from notesync.heartbeat.beat import Heartbeat
 from notesync.model import Call, Trigger
 from notesync.summarize.contract import Contract, RejectedError
 from notesync.summarize.meter import Meter

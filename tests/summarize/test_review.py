@@ -8,8 +8,8 @@ import pytest
 
 from notesync.model import Claim, Finding, Outcome, Reply
 from notesync.summarize import review
+from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract
-from notesync.summarize.grounding import Grounds
 from notesync.summarize.providers import CallError
 from tests.model import APPROVAL, is_review, reply, sources_in
 from tests.world import BASE_VAULT, CLIENT, DAILY

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from notesync import cleaning
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UnreadableError
+from notesync.heartbeat import clean
 from notesync.notes import splice
 from notesync.notes.block import headline_of, make_block
 from notesync.notes.note import Note
@@ -50,9 +50,9 @@ def read(text, logseq=False):
         return None
 
 
-def clean(world):
-    plan = cleaning.plan(world.vault)
-    assert cleaning.carry_out(world.vault, plan) == {}
+def run_clean(world):
+    plan = clean.plan(world.vault)
+    assert clean.carry_out(world.vault, plan) == {}
     return plan
 
 
@@ -71,7 +71,7 @@ def test_writing_twice_and_cleaning_gives_back_any_note(text, logseq, with_prope
         if with_property:
             note = splice.with_headline(note, "summary", headline_of(block), ours)
         assert note.block == block
-    cleaned = cleaning.without_ours(note, {"summary"}, ours)
+    cleaned = clean.without_ours(note, {"summary"}, ours)
     assert splice.encode(cleaned) == text.encode()
 
 
@@ -97,7 +97,7 @@ def test_the_block_shows_as_a_quote_and_the_rest_shows_as_it_did(text):
 def test_a_public_vault_with_every_note_a_subject_comes_back_byte_for_byte(
     make_world, public_data, monkeypatch, name
 ):
-    monkeypatch.setattr("notesync.plan.subjects.Recognizer._kind", lambda *_: "project")
+    monkeypatch.setattr("notesync.sources.subjects.Recognizer._kind", lambda *_: "project")
     world = make_world({}, settings='[kinds.project]\nproperty = "summary"\n', account="")
     shutil.copytree(public_data / "vaults" / name, world.root, dirs_exist_ok=True)
     for file in world.root.rglob("*"):
@@ -108,7 +108,7 @@ def test_a_public_vault_with_every_note_a_subject_comes_back_byte_for_byte(
     assert written
     assert sorted(written) == sorted(p for p, s in subjects.items() if not (s.empty or s.hold))
     assert not [v.reason for v in world.vault.verdicts(written).values() if v.state != "fresh"]
-    assert clean(world).kept == {}
+    assert run_clean(world).kept == {}
     assert files_in(world.root) == before
 
 
@@ -136,33 +136,33 @@ def test_notes_that_have_become_private_or_ignored_are_cleaned_too(make_world):
     world.edit(CLIENT, "status: active", "private: true")
     world.write("notesync.toml", 'ignore = ["Tern.md"]')
     world.run()
-    clean(world)
+    run_clean(world)
     assert world.read("Clients/Tern.md") == "Mugs.\n"
     assert "notesync" not in world.read(CLIENT)
 
 
 def test_a_note_that_cannot_be_read_is_listed(world):
     world.append(CLIENT, "<<<<<<< ours\nRye\n=======\nSpelt\n>>>>>>> theirs\n")
-    assert "merge conflict" in clean(world).kept[CLIENT]
+    assert "merge conflict" in run_clean(world).kept[CLIENT]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_copy_whose_name_is_not_utf8_is_listed_and_stops_no_other(world):
     shutil.copy(world.root / CLIENT, world.root / "caf\udce9.md")
-    assert list(clean(world).kept) == ["caf?.md"]
+    assert list(run_clean(world).kept) == ["caf?.md"]
     assert world.read(CLIENT) == BASE_VAULT[CLIENT]
 
 
 def test_an_edit_while_clean_waits_for_a_yes_survives(world):
-    plan = cleaning.plan(world.vault)
+    plan = clean.plan(world.vault)
     world.append(CLIENT, "Spelt too.\n")
-    assert cleaning.carry_out(world.vault, plan) == {CLIENT: "it changed meanwhile"}
+    assert clean.carry_out(world.vault, plan) == {CLIENT: "it changed meanwhile"}
     assert world.read(CLIENT).endswith("Spelt too.\n")
 
 
 def test_a_run_after_clean_brings_the_summary_back_with_no_call(world):
     before = world.read(CLIENT)
-    clean(world)
+    run_clean(world)
     assert world.restart() == Effect([], [CLIENT])
     assert world.read(CLIENT) == before
 
@@ -170,12 +170,12 @@ def test_a_run_after_clean_brings_the_summary_back_with_no_call(world):
 def test_a_note_that_notesync_created_goes_and_a_later_namesake_stays(make_world):
     world = make_world(settings=WITH_COMPANY + 'property = "summary"\n')
     assert COMPANY in world.run().writes
-    clean(world)
+    run_clean(world)
     assert not (world.root / COMPANY).exists()
 
     world.write(COMPANY, "# Company\n")
     assert COMPANY in world.run().writes
-    clean(world)
+    run_clean(world)
     assert world.read(COMPANY) == "# Company\n"
 
 
@@ -183,5 +183,5 @@ def test_a_note_that_notesync_created_stays_once_the_user_has_written_in_it(make
     world = make_world(settings=WITH_COMPANY)
     world.run()
     world.append(COMPANY, "My plans.\n")
-    clean(world)
+    run_clean(world)
     assert world.read(COMPANY) == "# Company\nMy plans.\n"

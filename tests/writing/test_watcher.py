@@ -8,7 +8,7 @@ import time
 import pytest
 from watchdog import events
 
-from notesync.daemon import Daemon
+from notesync.daemon.until_stopped import Daemon
 from notesync.watch import observer
 from tests.process import until
 from tests.world import BASE_VAULT, CLIENT, DAILY

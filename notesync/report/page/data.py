@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from notesync.health.loops import Culprit, culprit, find_loop
 from notesync.plan.verdict import State
 from notesync.report.history import Version, versions
-from notesync.report.page.loops import Culprit, culprit, find_loop
 from notesync.report.status import (
     BudgetStatus,
     CheckStatus,

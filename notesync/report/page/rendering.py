@@ -9,9 +9,9 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from notesync.model import Change
-from notesync.notes.text import clip, count, likeness
 from notesync.report import text
 from notesync.report.page.data import Page
+from notesync.text import clip, count, likeness
 
 _LONGEST_LINE = 600
 _MOST_LINES = 64  # the longest summary, replaced whole. Only a hand edit can have more.

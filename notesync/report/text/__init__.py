@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from notesync.model import DAY, HOUR, MINUTE, Call, Change
-from notesync.notes.text import clip, count
+from notesync.text import clip, count
 
 T = TypeVar("T")
 

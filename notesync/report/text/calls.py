@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from notesync.config.account import DIGEST
 from notesync.model import Call, Outcome
-from notesync.notes.text import count
 from notesync.report.cost import Cost
 from notesync.report.status import moment
 from notesync.report.text import Line, call_in_words, money, some
 from notesync.store.ledger import Tally
+from notesync.text import count
 
 if TYPE_CHECKING:
-    from notesync.report.audit import Audit
+    from notesync.health.audit import Audit
     from notesync.report.estimate import Estimate
 
 _MOST_ROWS = 10

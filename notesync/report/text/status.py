@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from notesync.config.account import DIGEST
-from notesync.notes.text import count, listed
+from notesync.health.checkup import Checkup
 from notesync.plan.verdict import State
-from notesync.report.checkup import Checkup
 from notesync.report.status import (
     CheckStatus,
     DaemonStatus,
@@ -15,6 +14,7 @@ from notesync.report.status import (
     SubjectStatus,
 )
 from notesync.report.text import Line, Tone, money, relative, some, span
+from notesync.text import count, listed
 
 _HINT = "--all"
 _TONES: dict[State, Tone] = {State.HELD: "bad", State.PARKED: "bad", State.WAITING: "warning"}

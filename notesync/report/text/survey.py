@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from notesync.notes.links import title_of
-from notesync.notes.text import count, listed
 from notesync.report.survey import Survey
 from notesync.report.text import Line
 from notesync.report.text.calls import estimate_lines
 from notesync.report.text.status import file_lines
+from notesync.text import count, listed
 
 
 def survey_lines(survey: Survey) -> Iterator[Line]:

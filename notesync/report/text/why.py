@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from notesync.model import Outcome, Trigger
-from notesync.notes.text import clip, count, tidy
 from notesync.report.history import Version
 from notesync.report.text import Line, Tone, call_in_words, changes, relative, sentence, some
 from notesync.report.why import Feed, Last, Why
+from notesync.text import clip, count, tidy
 
 _MOST_CHANGES = 5
 _CAUSES = {

@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from notesync.notes.inert import printable
-from notesync.notes.text import clip, tidy
 from notesync.summarize.providers import CallError, ProviderError, TooLongError
+from notesync.text import clip, tidy
 
 _BILLING = re.compile(
     r"credit balance|spend.limit|usage limit|reached your specified|billing|insufficient.quota",

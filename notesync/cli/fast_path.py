@@ -1,0 +1,105 @@
+"""`run`, `status` and `why`, which are called all day, and which do not import Typer.
+
+Typer takes longer to load than a quiet pass over 10,000 notes takes to run. It still parses every
+other command and form, and gives all the help, completion and usage errors.
+"""
+
+import gc
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from notesync.config.places import find_vault, vault_folder
+from notesync.errors import UsageError
+from notesync.store.knock import Knock
+
+_WATCH_SECONDS = 2
+
+
+def run(
+    vault: Path | None = None,
+    once: bool = False,
+    dry_run: bool = False,
+    log_file: Path | None = None,
+    json: bool = False,
+) -> None:
+    from notesync.cli import run
+
+    if json and not dry_run:
+        raise UsageError("--json goes with --dry-run.", "After a run, use `status --json`.")
+    if dry_run:
+        run.dry_run(find_vault(vault), json)
+    elif once and not log_file:
+        run.once(find_vault(vault))
+    else:
+        run.watch(vault, log_file, once)
+
+
+def status(
+    vault: Path | None = None, all: bool = False, watch: bool = False, json: bool = False
+) -> None:
+    root = find_vault(vault)
+    knock = Knock(vault_folder(root))
+    from notesync.cli.terminal import clear, show, show_json
+    from notesync.report.status import status
+    from notesync.report.text.status import status_lines
+    from notesync.vault import reading
+
+    is_scanned = knock.was_answered()
+    while True:
+        found, is_scanned = reading(root, status, scans=not is_scanned), False
+        if watch and not json:
+            clear()
+        show_json(found) if json else show(status_lines(found, all))
+        if not watch:
+            return
+        sys.stdout.flush()
+        gc.collect()
+        time.sleep(_WATCH_SECONDS)
+
+
+def why(file: Path, vault: Path | None = None, sources: bool = False, json: bool = False) -> None:
+    root = find_vault(vault, file)
+    knock = Knock(vault_folder(root))
+    from notesync.cli.terminal import show, show_json
+    from notesync.report.locate import locate
+    from notesync.report.text.why import why_lines
+    from notesync.report.why import why
+    from notesync.vault import reading
+
+    scans = not knock.was_answered()
+    found = reading(root, lambda opened: why(opened, locate(opened, file)), scans)
+    show_json(found) if json else show(why_lines(found, time.time(), sources))
+
+
+# Each command's function, its flags, the options that take a path, and its number of arguments.
+_PLAIN: dict[str, tuple[Callable[..., None], set[str], set[str], int]] = {
+    "run": (run, {"--once"}, {"--vault", "--log-file"}, 0),
+    "status": (status, {"--json", "--all"}, {"--vault"}, 0),
+    "why": (why, {"--json", "--sources"}, {"--vault"}, 1),
+}
+
+
+def plain_form(words: list[str]) -> Callable[[], None] | None:
+    """The call that these words plainly mean, or None to leave them to Typer."""
+    words = [*words[2:], *words[:2]] if words[:1] == ["--vault"] else words
+    if not words or words[0] not in _PLAIN:
+        return None
+    command, flags, paths, wanted = _PLAIN[words[0]]
+    files: list[Path] = []
+    options: dict[str, Any] = {}
+    rest = iter(words[1:])
+    for word in rest:
+        name = word[2:].replace("-", "_")
+        if word in flags:
+            options[name] = True
+        elif word in paths and name not in options and (value := next(rest, None)):
+            options[name] = Path(value)
+        elif word.startswith("-"):
+            return None
+        else:
+            files.append(Path(word))
+    return partial(command, *files, **options) if len(files) == wanted else None

@@ -1,0 +1,101 @@
+"""The three ways to run: dry, once, and until stopped."""
+
+import gc
+import signal
+import sys
+from collections import Counter
+from pathlib import Path
+
+from notesync.cli.progress import Pass, tell_log, tell_terminal
+from notesync.cli.terminal import say, show, show_json
+from notesync.config.places import find_vault
+from notesync.errors import NotesyncError
+from notesync.heartbeat.upkeep import catch_up
+from notesync.plan.verdict import State
+from notesync.report.text import Line
+from notesync.summarize.providers import check_ready
+from notesync.text import count
+from notesync.vault import Vault, reading
+
+_MOST_LISTED = 10
+
+
+def dry_run(root: Path, json: bool) -> None:
+    from notesync.report.estimate import estimate
+    from notesync.report.text.calls import estimate_lines
+
+    found = reading(root, estimate)
+    show_json(found) if json else show(estimate_lines(found, itemised=True))
+
+
+def _estimate_first(vault: Vault) -> list[Line]:
+    if not vault.uses_model:
+        return []
+    if not any(verdict.wants_call for verdict in vault.verdicts(patient=False).values()):
+        return []
+    from notesync.report.estimate import estimate
+    from notesync.report.text.calls import estimate_lines
+
+    return list(estimate_lines(estimate(vault), itemised=False))
+
+
+def once(root: Path) -> None:
+    from notesync.daemon.once import holding, run_once
+
+    shown = Pass()
+
+    def work(vault: Vault) -> bool:
+        check_ready(vault.account)
+        if vault.uses_model:
+            catch_up(vault)
+            show(_estimate_first(vault))
+            gc.freeze()  # or loading the SDK would go through the whole index, again and again
+            gc.enable()  # this may take hours
+        failed = run_once(vault, shown.tell, shown.progress)
+        show_outcome(vault, None, shown.told["written"])
+        return bool(failed)
+
+    if holding(root, shown.tell, work):
+        sys.exit(1)
+
+
+def show_outcome(vault: Vault, paths: list[str] | None, written: int | None = None) -> None:
+    verdicts = vault.verdicts(paths, patient=False)
+    unsettled = [(path, v) for path, v in sorted(verdicts.items()) if v.state is not State.FRESH]
+    show(Line(f"{path}: {v.state}, {v.reason}", "warning") for path, v in unsettled[:_MOST_LISTED])
+    states = Counter(verdict.state for verdict in verdicts.values())
+    tally = ", ".join(f"{states[state]:,} {state}" for state in State if states[state])
+    wrote = "" if written is None else f" {written:,} written."
+    say(f"{count(len(verdicts), 'subject')}{tally and ': '}{tally}.{wrote}")
+    if not verdicts:
+        say("`notesync init` suggests kinds of notes to summarize.")
+
+
+def watch(folder: Path | None, log_file: Path | None, once: bool) -> None:
+    from notesync.daemon.once import holding, run_once
+    from notesync.daemon.until_stopped import Daemon
+
+    tell = tell_log(log_file) if log_file else tell_terminal
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))  # until the daemon takes them over
+
+    def work(vault: Vault) -> bool:
+        check_ready(vault.account)
+        catch_up(vault)  # before there are threads, so that a first reading can use every core
+        for line in _estimate_first(vault):
+            tell("", line.text)
+        if once:
+            return bool(run_once(vault, tell, lambda left: None))
+        tell("", f"Watching {vault.root}")
+        gc.enable()
+        Daemon(vault, tell).run()
+        tell("", "Stopped.")
+        return False
+
+    try:
+        failed = holding(find_vault(folder), tell, work)
+    except Exception as error:
+        if log_file:
+            tell("", str(error) if isinstance(error, NotesyncError) else f"Failed: {error!r}")
+        raise
+    sys.exit(int(failed))

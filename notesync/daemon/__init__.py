@@ -1,0 +1,1 @@
+"""What drives the heartbeat: once, or until stopped."""

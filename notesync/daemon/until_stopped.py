@@ -1,0 +1,102 @@
+"""The long-running process: the watcher and the scheduler wake one control thread."""
+
+import datetime as dt
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from notesync.daemon.once import wind_down
+from notesync.daemon.wakeups import Loop
+from notesync.heartbeat.beat import Heartbeat, Tell
+from notesync.model import MINUTE
+from notesync.vault import Vault
+from notesync.watch.observer import Watcher
+
+HEARTBEAT_SECONDS = 20
+RESCAN_SECONDS = 30 * MINUTE
+_CLOCK_JUMP = 30  # seconds
+_LONGEST_REST = 2 * HEARTBEAT_SECONDS  # should the scheduler fail to wake it
+_LONGEST_GATHER = 1.0
+
+
+class Daemon:
+    def __init__(self, vault: Vault, tell: Tell) -> None:
+        self._vault, self._tell, self._loop = vault, tell, Loop()
+        self._watcher = Watcher(vault.root, vault.inbox.folder, self._loop.wake)
+        self._scheduler = BackgroundScheduler(
+            timezone="UTC", job_defaults={"misfire_grace_time": None, "coalesce": True}
+        )
+        self._due: set[str] = set()
+        self._clock_offset = vault.clock() - time.monotonic()
+        self._overslept = False
+
+    def run(self) -> None:
+        with self._loop.catching_signals(), self.waking():
+            heartbeat = Heartbeat(self._vault, self._loop.submit, self._tell)
+            while not (self._loop.is_signalled or heartbeat.is_stopping):
+                self.beat(heartbeat)
+                if not heartbeat.has_work and not heartbeat.is_stopping:
+                    self._rest(heartbeat)
+            wind_down(heartbeat, self._loop)
+
+    @contextmanager
+    def waking(self) -> Iterator[None]:
+        """The watcher starts before the first scan, so that no change falls between the two."""
+        self._watcher.start()
+        for job, seconds in (("heartbeat", HEARTBEAT_SECONDS), ("rescan", RESCAN_SECONDS)):
+            self._scheduler.add_job(self._fall_due, "interval", [job], seconds=seconds)
+        self._scheduler.start()
+        try:
+            yield
+        finally:
+            self._scheduler.shutdown(wait=False)
+            self._watcher.stop()
+
+    def _fall_due(self, job: str) -> None:
+        self._due.add(job)
+        self._loop.wake()
+
+    def beat(self, heartbeat: Heartbeat) -> None:
+        """One pass, over all that has happened since the last."""
+        due = set(self._due)
+        self._due -= due  # not cleared: the scheduler may add to it meanwhile
+        paths, lost = self._watcher.take()
+        if lost := self._clock_jump() or lost:
+            self._tell("", f"Looking at everything again: {lost}.")
+        self._note_polling()
+        heartbeat.beat(paths, lost or ("the timer" if "rescan" in due else None), tick=bool(due))
+
+    def _note_polling(self) -> None:
+        meta, why = self._vault.store.meta, self._watcher.polling or None
+        if meta.get("polling", str) != why:
+            meta.set("polling", why)
+            self._tell("", f"Polling, because {why}." if why else "Watching again.")
+
+    def _clock_jump(self) -> str | None:
+        """The monotonic clock stands still in sleep, but on Windows, where a rest overruns."""
+        offset, self._clock_offset = self._clock_offset, self._vault.clock() - time.monotonic()
+        overslept, self._overslept = self._overslept, False
+        if abs(self._clock_offset - offset) < _CLOCK_JUMP and not overslept:
+            return None
+        # The scheduler goes by the wall clock, and would stall for as long as that was set back.
+        for job in self._scheduler.get_jobs():
+            job.modify(next_run_time=dt.datetime.now(dt.UTC) + job.trigger.interval)
+        return "the machine slept, or its clock jumped"
+
+    def _rest(self, heartbeat: Heartbeat) -> None:
+        self._vault.store.rest()
+        next_at, began = heartbeat.next_at, time.monotonic()
+        wanted = next_at - self._vault.clock() if next_at else _LONGEST_REST
+        was_woken = self._loop.wait(min(wanted, _LONGEST_REST))
+        self._overslept = time.monotonic() - began > _LONGEST_REST + _CLOCK_JUMP
+        if was_woken:
+            self._gather_events()
+
+    def _gather_events(self) -> None:
+        """An editor's save is several events, and the file is whole only after the last."""
+        lull = min(max(self._vault.settings.timing.settle_seconds / 20, 0.004), 0.1)
+        deadline = time.monotonic() + _LONGEST_GATHER
+        while self._watcher.has_news and time.monotonic() < deadline and self._loop.wait(lull):
+            pass

@@ -1,0 +1,1 @@
+"""The self-check, the loop detector and the audit."""

@@ -1,0 +1,112 @@
+"""Takes notesync out of a vault: each note becomes what it would have been without it."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from notesync.errors import UnreadableError
+from notesync.heartbeat.outcome import keep_replaced
+from notesync.heartbeat.upkeep import catch_up
+from notesync.heartbeat.write_back import headlines
+from notesync.notes import splice
+from notesync.notes.links import NOTE_SUFFIXES
+from notesync.notes.note import Note
+from notesync.store.writes import Write
+from notesync.text import content_hash
+from notesync.vault import Vault
+from notesync.watch.scan import read
+from notesync.write.in_place import ChangedError, explain, remove
+from notesync.write.recovery import write_all
+
+_MARKER = re.compile(rb"<!--\s*notesync\s*:")
+
+
+class Plan(Struct):
+    writes: list[Write] = []
+    kept: dict[str, str] = {}  # why, by path
+
+
+def plan(vault: Vault) -> Plan:
+    catch_up(vault)
+    found = Plan()
+    keys = {kind.headline_property for kind in vault.settings.kinds.values()} - {""}
+    keys |= vault.store.meta.get("properties", set[str]) or set()
+    for path, old in _notes(vault.root):
+        is_known = path in vault.store.records
+        if isinstance(old, UnreadableError):
+            if is_known:
+                found.kept[path] = str(old)
+        elif is_known or b"notesync" in old:
+            try:
+                if (write := _cleaning(vault, path, old, keys)).new != old:
+                    found.writes.append(write)
+            except UnreadableError as error:
+                if _MARKER.search(old):
+                    found.kept[_as_utf8(path)] = str(error)
+    return found
+
+
+def _cleaning(vault: Vault, path: str, old: bytes, keys: set[str]) -> Write:
+    if _as_utf8(path) != path:  # the recovery record could not name it
+        raise UnreadableError("Its name is not UTF-8.", "Rename it.")
+    note = Note(path, old, vault.settings)
+    cleaned = without_ours(note, keys, headlines(vault, note))
+    return Write(path, old, splice.encode(cleaned))
+
+
+def _as_utf8(path: str) -> str:
+    return path.encode(errors="replace").decode()
+
+
+def _notes(root: Path) -> Iterator[tuple[str, bytes | UnreadableError]]:
+    """Private and ignored ones too, for they may have got a block before they were."""
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        prefix = "".join(part + "/" for part in Path(folder).relative_to(root).parts)
+        for name in sorted(names):
+            file = os.path.join(folder, name)
+            is_note = name.lower().endswith(NOTE_SUFFIXES) and os.path.isfile(file)
+            if is_note and not os.path.islink(file) and (found := read(file)):
+                yield prefix + name, found.content
+
+
+def without_ours(note: Note, keys: set[str], headlines: set[str]) -> Note:
+    if note.marker_problem or (note.block and note.block.edited):
+        raise UnreadableError(note.marker_problem or "the block was edited by hand", "")
+    for key in keys:
+        note = splice.with_headline(note, key, "", headlines)
+    return splice.with_block(note, None) if note.block else note
+
+
+def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
+    """Returns what went wrong, by path."""
+    store, now = vault.store, vault.clock()
+    with store.transaction():
+        for write in plan.writes:
+            if write.path in store.subjects:
+                keep_replaced(store, store.subjects[write.path], now)
+                store.remember(write.path, restored=False)
+    errors = write_all(vault.root, store.writes, plan.writes)
+    own = {write.path: content_hash(write.new) for write in plan.writes}
+    errors |= _remove_created(vault, [write for write in plan.writes if write.path not in errors])
+    vault.index.take_in(own.keys(), now, own)
+    store.writes.clear(own)
+    return {path: explain(error) for path, error in errors.items()}
+
+
+def _remove_created(vault: Vault, cleaned: list[Write]) -> dict[str, Exception]:
+    """A note that notesync created goes too, if nothing in it is the user's."""
+    created = vault.store.meta.get("created", set[str]) or set()
+    errors: dict[str, Exception] = {}
+    for write in cleaned:
+        if write.path in created and write.new == splice.blank(write.path, vault.settings):
+            try:
+                remove(vault.root / write.path, write.new)
+            except (OSError, ChangedError) as error:
+                errors[write.path] = error
+    # Whatever bears one of these names from now on is the user's.
+    vault.store.meta.set("created", created - {write.path for write in cleaned} or None)
+    return errors

@@ -1,0 +1,223 @@
+"""Commits one scan: the journal, the subjects, and the sources of every file that is affected."""
+
+import time
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from notesync.index.assess import assess
+from notesync.index.catalog import Roster
+from notesync.index.parsed_file import Extract
+from notesync.index.purge import Hidden
+from notesync.index.two_steps import Glance, Readers
+from notesync.model import Card, Source, Standing, Subject
+from notesync.notes import links
+from notesync.plan import pacing
+from notesync.sources.changes import Edit, diff, source_of
+from notesync.sources.clues import Clues
+from notesync.sources.directory import Directory, own_folder
+from notesync.sources.scope import Extractor
+from notesync.sources.subjects import Recognizer
+from notesync.store.index import unpack
+from notesync.text import fold
+from notesync.watch.scan import Found, Scan, read
+
+
+class Intake:
+    def __init__(self, roster: Roster, scan: Scan, now: float, own: Mapping[str, bytes]) -> None:
+        """`own` has the hashes of our own writes, which are indexed but are no change."""
+        self.roster, self.store, self.settings = roster, roster.store, roster.settings
+        self.recognizer = Recognizer(roster.settings.kinds, roster.named)
+        self.scan, self.now, self.own = scan, now, own
+        self.began = time.time()  # one instant, so that the order of reading dates no edit
+        self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.unread, *scan.gone}
+        self.is_first = not self.store.files.stamps
+        self.edited: dict[str, float] = {}  # when someone else changed each file
+        self.touched: set[str] = set()
+        self.edits: dict[str, tuple[float, list[Edit]]] = {}
+        self.hidden = Hidden(roster.store)
+
+    def commit(self, everything: bool) -> set[str]:
+        """Returns the subjects that it touched. With `everything`, the scan has every file."""
+        before = None if everything else self.roster.directory
+        with Readers(self.roster.root, self.settings, self.recognizer) as readers:
+            glances = readers.begin(self.scan, self.known)
+            self._journal()
+            self._update_subjects(glances)
+            self.roster.update_files(self.scan)
+            affected = self._update_anchors(glances)
+            if before and before is not self.roster.directory:
+                affected |= self._affected_by_names(before, glances)
+            again = {path: self._as_indexed(path) for path in sorted(affected - glances.keys())}
+            glances |= readers.add({path: found for path, found in again.items() if found})
+            self.known.update(again)
+            for extract, read_from in readers.extracts(self._extractor(glances)):
+                self._update_sources(extract)
+                if glances[extract.path].hash not in (read_from, b""):
+                    self.store.files.distrust(extract.path)  # a worker died, and it was read again
+        for path, notice in self.scan.notices.items():
+            if notice:
+                self.store.notices[path] = notice
+            elif path not in self.scan.changed:
+                self.store.notices.pop(path, None)
+        self.hidden.follow_moves()
+        if self.hidden:
+            self.touched |= self.hidden.purge()
+        self._assess()
+        return self.touched
+
+    def _journal(self) -> None:
+        for path, found in self.scan.changed.items():
+            is_same = path in self.known and self.store.files.hash(path) == found.hash
+            if not is_same and self.own.get(path) != found.hash:
+                self.edited[path] = at = self.now - found.age(self.began)
+                if not self.is_first:
+                    self.store.journal.add(at, path, "edited" if path in self.known else "created")
+        ignored = self.roster.now_ignored(self.scan)
+        for path in self.scan.gone:
+            if path in ignored:
+                self.hidden.files.add(path)
+            else:
+                self.edited[path] = self.now
+                self.store.journal.add(self.now, path, "deleted")
+
+    def _update_subjects(self, glances: Mapping[str, Glance]) -> None:
+        subjects = self.store.subjects
+        left: dict[str, Subject] = {}
+        arrived: list[Subject] = []
+        for path, glance in glances.items():
+            old = subjects.get(path)
+            new = glance.subject or self._unread_subject(glance, old)
+            if new:
+                subjects[path] = _with_assessment(new, old)
+                self.touched.add(path)
+                arrived += [] if old or path in self.store.records else [new]
+            elif old:
+                self.roster.drop(path)
+                self.touched.add(path)
+                left |= {path: old} if path not in self.scan.changed else {}
+            if (old and old.card) != (new and new.card):
+                self.roster.regroup()
+        self._follow_renames(left, arrived)
+
+    def _unread_subject(self, glance: Glance, old: Subject | None) -> Subject | None:
+        path, named = glance.path, self.roster.named.get(glance.path)
+        if not glance.is_unreadable:
+            return self.roster.missing_note(path) if named and not glance.hash else None
+        if old and old.kind in self.settings.kinds:
+            return old
+        title = links.title_of(path)
+        if named:
+            return Subject(path, title, Card(named))
+        kind = path.endswith(links.NOTE_SUFFIXES) and self.recognizer.kind_by_folder(path, title)
+        return Subject(path, title, Card(kind, (title,))) if kind else None
+
+    def _follow_renames(self, left: Mapping[str, Subject], arrived: list[Subject]) -> None:
+        """A note that moved keeps its history. It is known by its block, or else by its name."""
+        by_sign = {sign: path for path, old in left.items() for sign in _signs(old)}
+        for subject in arrived:
+            old = next((by_sign[sign] for sign in _signs(subject) if sign in by_sign), None)
+            if old and old in self.store.records:
+                self.store.rename(old, subject.path)
+
+    def _update_anchors(self, glances: Mapping[str, Glance]) -> set[str]:
+        """Returns the files that refer to a Logseq block that changed."""
+        anchors = self.store.anchors
+        affected: set[str] = set()
+        for path, glance in glances.items():
+            texts, refs = glance.anchors, glance.refs
+            if glance.is_away or not (texts or refs or path in self.known):
+                continue  # while a file is away, its blocks stand
+            old = anchors.from_file(path)
+            anchors.put(path, texts, refs)
+            changed = {anchor for anchor, _ in old.items() ^ texts.items()}
+            affected |= anchors.referring_to(changed)
+            self.hidden.note_lost_anchors(path, anchors.referring_to(changed - texts.keys()))
+        return affected
+
+    def _affected_by_names(self, before: Directory, done: Collection[str]) -> set[str]:
+        """A new alias or subject changes the sources in files that did not change."""
+        after = self.roster.directory
+        names = before.differences(after)
+        if not names:
+            return set()
+        owners = {subject for name in names for subject in before.owners(name) + after.owners(name)}
+        affected = {path for owner in owners for path in self.store.sources.files_of(owner)}
+        folders = tuple(folder + "/" for folder in map(own_folder, owners) if folder)
+        clues = Clues(names), Clues(names, shortest=True)  # either word alone may be a common one
+        for path in self.store.files.stamps.keys() - affected - set(done):
+            found = self._as_indexed(path)
+            content = found.content if found and isinstance(found.content, bytes) else b""
+            is_table = not path.lower().endswith(links.NOTE_SUFFIXES)  # its encoding is unknown
+            texts = [links.title_of(path), *content.decode(errors="replace").split("\n\n")]
+            if is_table or path.startswith(folders) or all(each.among(texts) for each in clues):
+                affected.add(path)
+        return affected
+
+    def _as_indexed(self, path: str) -> Found | None:
+        """A file, unless it has changed: then a scan is about to bring it anyway."""
+        found = read(f"{self.roster.root}/{path}")
+        if found and isinstance(found.content, bytes) and found.hash == self.store.files.hash(path):
+            return found
+        if path in self.store.files.stamps:
+            self.store.files.distrust(path)
+        return None
+
+    def _extractor(self, glances: Mapping[str, Glance]) -> Extractor:
+        refs = {ref for glance in glances.values() for ref in glance.refs}
+        anchors = {ref: self.store.anchors.text(ref) for ref in refs}
+        return Extractor(self.roster.directory, self.settings, anchors.get)
+
+    def _update_sources(self, extract: Extract) -> None:
+        store, path, new, notice = self.store, extract.path, extract.sources, extract.notice
+        old = store.sources.from_file(path) if path in self.known else {}
+        was = store.notices[path].standing if path in store.notices else None
+        if extract.is_hidden and path in self.known and was is not Standing.PRIVATE:
+            self.hidden.files.add(path)
+        self.hidden.note(extract)
+        if notice:
+            store.notices[path] = notice
+        elif was:
+            del store.notices[path]
+        if extract.is_unreadable and not extract.is_hidden:
+            self.touched.update(old)
+            return  # its sources stand, and hold their subjects, until it can be read again
+        changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
+        store.sources.put(path, {subject: new.get(subject) for subject in changed})
+        self.touched.update(changed, old if was else ())  # it may have been holding them
+        if not self.is_first:
+            changes = {s: (unpack(old.get(s)), unpack(new.get(s))) for s in changed}
+            self.hidden.compare(extract, changes)
+            for subject, (before, after) in changes.items():
+                self._note_edits(path, subject, before, after)
+        self.hidden.compare_for_former_subjects(extract)
+
+    def _note_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
+        if edits := diff(old, new):
+            at, earlier = self.edits.get(subject, (0.0, []))
+            earlier += edits if path in self.edited else []
+            self.edits[subject] = max(at, self.edited.get(path, self.now)), earlier
+
+    def _assess(self) -> None:
+        store = self.store
+        for path in self.touched & store.subjects.keys():
+            before = store.subjects[path].fingerprint
+            assess(store, self.settings, path, self.now)
+            if path in self.edits and store.subjects[path].fingerprint != before:
+                at, edits = self.edits[path]
+                edits.sort(key=lambda edit: source_of(edit).path)  # files come in no order
+                timing = self.settings.timing
+                store.records[path] = pacing.after_change(store.record(path), edits, at, timing)
+            if path in self.edited:
+                store.remember(path, edited_at=self.edited[path], write_problem="")
+
+
+def _with_assessment(new: Subject, old: Subject | None) -> Subject:
+    if not old or old.kind != new.kind:
+        return new
+    return replace(new, fingerprint=old.fingerprint, slot=old.slot)
+
+
+def _signs(subject: Subject) -> list[str]:
+    block = subject.block
+    return [*([f"{block.inputs} {block.text}"] if block else []), fold(subject.title)]

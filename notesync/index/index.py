@@ -1,0 +1,155 @@
+"""Keeps the state true to the vault: its files, and the clock and settings they are read by."""
+
+import datetime as dt
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from notesync.config.places import FILE, no_vault
+from notesync.config.settings import Settings
+from notesync.index.assess import assess, is_out_of_date
+from notesync.index.catalog import Roster
+from notesync.model import Subject
+from notesync.store.database import encode
+from notesync.store.state import Store
+from notesync.text import content_hash
+from notesync.watch.scan import Scan, Scanner
+
+# Raise this when files are read differently, so that they are all read again.
+READER = 2
+
+
+class Index:
+    """With `commits` false, what it learns stays in memory: only the lock's holder may commit."""
+
+    def __init__(self, root: Path, store: Store, settings: Settings, commits: bool) -> None:
+        self.root, self.store, self.settings, self._commits = root, store, settings, commits
+        self.roster = Roster(root, store, settings)
+        self.touched: set[str] = set()  # subjects, since the caller last cleared this
+        read_by = settings.ignore, settings.ignore_properties, settings.kinds, settings.editor
+        self._key = content_hash(encode((READER, read_by)))
+        self._today: dt.date | None = None
+        self._named: dict[str, str] | None = None
+
+    def scan(self, paths: Collection[str] | None, reread: bool = False) -> Scan:
+        scan = Scanner(self.root, self.roster.rules, self.store, reread).scan(paths)
+        # An unmounted drive looks like a vault with every note deleted.
+        if (self._commits or scan.gone) and not (self.root / FILE).is_file():
+            raise no_vault(self.root)
+        return scan
+
+    def distrust(self, paths: Collection[str]) -> None:
+        if paths:
+            with self._changing():
+                for path in paths:
+                    self.store.files.distrust(path)
+
+    def take_in(
+        self, paths: Collection[str] | None, now: float, own: Mapping[str, bytes] | None = None
+    ) -> None:
+        """Look at these paths, or at everything, and commit what has changed."""
+        self._name_notes(now, own or {})
+        if self.store.meta.get("index", bytes) != self._key:
+            self._commit(self.scan(None, reread=True), now, own or {}, everything=True)
+        elif paths is None or paths:
+            self._commit(self.scan(paths), now, own or {})
+        self._keep_time(now)
+
+    def restamp(self, scan: Scan) -> None:
+        """So that the files which it found to be the same are not read again."""
+        store, stamps = self.store, self.store.files.stamps
+        restamped = [(p, f.stamp, f.hash) for p, f in scan.same.items() if f.stamp != stamps[p]]
+        if restamped and self._commits:
+            with store.transaction():
+                store.files.put(restamped)
+
+    def _commit(
+        self, scan: Scan, now: float, own: Mapping[str, bytes], everything: bool = False
+    ) -> None:
+        store = self.store
+        self.restamp(scan)
+        if not (scan.has_news or everything):
+            return
+        from notesync.index.commit import Intake  # with the parsers, which a quiet run never needs
+
+        intake = Intake(self.roster, scan, now, own)
+        with self._changing():
+            self.touched |= intake.commit(everything)
+            store.meta.set("index", self._key)
+            self.note_news()
+            if intake.hidden:
+                self._gather(now)
+        if intake.hidden:
+            store.database.forget_deleted()
+
+    def note_news(self) -> None:
+        """Something has changed that a named kind may be built from."""
+        self.store.meta.set("news", True if self.roster.named else None)
+
+    def _name_notes(self, now: float, own: Mapping[str, bytes]) -> None:
+        """A named kind's note may be new to it: the settings changed, or the {date} did."""
+        named = {kind.note_at(now): name for name, kind in self.settings.named_kinds.items()}
+        if named == self._named:
+            return
+        self.roster.named = self._named = named
+        subjects = self.store.subjects
+        holders = {subject.kind: path for path, subject in subjects.items() if subject.is_named}
+        if holders == {kind: path for path, kind in named.items()}:
+            return
+        with self._changing():
+            for kind, path in holders.items():
+                if named.get(path) != kind:
+                    self.roster.drop(path)
+            for path, kind in named.items():
+                if holders.get(kind, path) != path:
+                    self.store.rename(holders[kind], path)
+            for path in named.keys() - self.store.files.stamps.keys():
+                subjects[path] = self.roster.missing_note(path)
+        if self.store.meta.get("index", bytes) == self._key:  # or all are about to be read
+            self._commit(self.scan({*holders.values(), *named}, reread=True), now, own)
+
+    def _keep_time(self, now: float) -> None:
+        """Midnight makes tasks overdue, and a schedule brings a run round, with no file changed."""
+        today, store = dt.date.fromtimestamp(now), self.store
+        if today != self._today:
+            outdated = [
+                p for p, subject in store.subjects.items() if is_out_of_date(subject, today)
+            ]
+            if outdated:
+                with self._changing():
+                    for path in outdated:
+                        assess(store, self.settings, path, now)
+            self.touched.update(outdated)
+            self._today = today
+        self._gather(now)
+
+    def gather_afresh(self, subject: Subject, now: float) -> None:
+        """A served run's sources stand still, and may hold what has been deleted since."""
+        from notesync.index import overviews
+
+        with self._changing():
+            overviews.gather(self.store, self.settings, subject, now)
+        self.touched.add(subject.path)
+
+    def _gather(self, now: float) -> None:
+        if not self.roster.named:
+            return
+        from notesync.index import overviews
+
+        store = self.store
+        has_news = bool(store.meta.get("news", bool))
+        subjects = [store.subjects[path] for path in self.roster.named if path in store.subjects]
+        due = [
+            s for s in subjects if overviews.needs_gathering(store, self.settings, s, now, has_news)
+        ]
+        if due or (has_news and self._commits):
+            with self._changing():
+                for subject in due:
+                    overviews.gather(store, self.settings, subject, now)
+                store.meta.set("news", None)
+            self.touched.update(subject.path for subject in due)
+
+    def _changing(self) -> AbstractContextManager[None]:
+        if not self._commits:
+            self.store.database.detach()
+        return self.store.transaction()

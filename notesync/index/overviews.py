@@ -1,0 +1,98 @@
+"""Gathers the sources of the named kinds: roll-ups, briefs and weekly reviews."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from notesync.config.kinds import Kind
+from notesync.config.settings import Settings
+from notesync.index.assess import assess
+from notesync.model import Source, SourceType, Standing, Subject
+from notesync.notes.block import lines_of
+from notesync.plan.verdict import is_current
+from notesync.sources.agenda import Agenda
+from notesync.sources.fingerprint import source_id
+from notesync.sources.scope import AGENDA, PIPELINE
+from notesync.store.index import pack
+from notesync.store.state import Store
+from notesync.text import fold
+
+
+def slot_of(kind: Kind, now: float) -> str:
+    return kind.schedule.latest(now).isoformat() if kind.schedule else ""
+
+
+def needs_gathering(
+    store: Store, settings: Settings, subject: Subject, now: float, has_news: bool
+) -> bool:
+    """A scheduled kind follows the vault until its run has happened, and then stands still."""
+    record, slot = store.record(subject.path), slot_of(settings.kinds[subject.kind], now)
+    if subject.slot != slot or not subject.fingerprint:
+        return True
+    return has_news and (not slot or record.slots[1] != slot or record.forced or record.tainted)
+
+
+def gather(store: Store, settings: Settings, subject: Subject, now: float) -> None:
+    kind = settings.kinds[subject.kind]
+    slot = slot_of(kind, now)
+    if kind.built_from:
+        sources = [*_summaries(store, kind), *_readable(store, PIPELINE)]
+    else:
+        sources = _from_agenda(store, kind, subject, slot, now)
+    store.sources.put("", {subject.path: pack(sources)})
+    store.subjects[subject.path] = replace(subject, slot=slot)
+    assess(store, settings, subject.path, now)
+    if subject.fingerprint not in ("", store.subjects[subject.path].fingerprint):
+        # A roll-up waits longer than its children do, so that a run of their changes is one call.
+        quiet_at = now if slot else now + 2 * settings.timing.typing_seconds
+        store.remember(subject.path, changed_at=now, quiet_at=quiet_at)
+    if subject.slot != slot:
+        store.remember(subject.path, restored=False)
+
+
+def _summaries(store: Store, kind: Kind) -> Iterator[Source]:
+    for path, child in store.subjects.items():
+        if child.kind in kind.built_from and (text := vouched_text(store, child)):
+            identity = source_id(fold(child.title), text, (child.kind,))
+            above, via = (child.kind,), child.status
+            yield Source(identity, SourceType.SUMMARY, path, 1, text, child.title, None, above, via)
+
+
+def vouched_text(store: Store, subject: Subject) -> str:
+    """A subject's summary, if nothing in it can have become private since it was written."""
+    record, block = store.record(subject.path), subject.block
+    if subject.empty or subject.unreadable or record.tainted:
+        return ""
+    if subject.slot and block and not block.inputs.startswith(subject.fingerprint):
+        return ""  # it counts as current because its run has happened, from sources unknown
+    if not is_current(subject, record):
+        last = store.history.recorded(subject.path, record.basis)
+        block = store.history.get(last.id).block if last else None
+    return "\n".join(lines_of(block.body)) if block and not block.edited else ""
+
+
+def _readable(store: Store, subject: str) -> list[Source]:
+    broken = {p for p, notice in store.notices.items() if notice.standing is Standing.UNREADABLE}
+    return [source for source in store.sources.of(subject) if source.path not in broken]
+
+
+def _from_agenda(store: Store, kind: Kind, subject: Subject, slot: str, now: float) -> list[Source]:
+    schedule = kind.schedule
+    assert schedule
+    earlier, latest = store.record(subject.path).slots
+    before = earlier if latest == slot else latest
+    since = dt.datetime.fromisoformat(before) if before else schedule.latest(now) - schedule.period
+    others = [other for _, other in sorted(store.subjects.items()) if not other.is_named]
+    changed = {other.path: store.record(other.path).changed_at for other in others}
+    agenda = Agenda(
+        today=dt.date.fromtimestamp(now),
+        since=since.date(),
+        before=store.history.seen(subject.kind, before),
+        subjects=[(other, _readable(store, other.path)) for other in others],
+        changed_on={path: dt.date.fromtimestamp(at) for path, at in changed.items() if at},
+        tasks=_readable(store, AGENDA),
+        pipeline=_readable(store, PIPELINE),
+    )
+    store.history.set_seen(subject.kind, slot, agenda.seen(), keep=before)
+    return agenda.brief() if schedule.weekday is None else agenda.weekly_review()

@@ -1,0 +1,121 @@
+"""One file's bytes, understood or refused."""
+
+from msgspec import Struct
+
+from notesync.config.settings import Settings
+from notesync.errors import UnreadableError
+from notesync.model import Notice, Source, Standing
+from notesync.notes import private
+from notesync.notes.links import TABLE_SUFFIXES
+from notesync.notes.note import Note
+from notesync.notes.table import read_table
+from notesync.sources.scope import REFERENCE, Extractor
+from notesync.store.index import Packed, pack
+from notesync.text import has_any
+from notesync.watch.ignore import DRAWING
+
+_PRIVATE = Notice(Standing.PRIVATE, "It is marked private.")
+
+
+class Extract(Struct, array_like=True):
+    """What one file gives to the index."""
+
+    path: str
+    notice: Notice | None
+    sources: dict[str, Packed] = {}  # by subject
+    hidden_text: str = ""  # its comments, and what is private
+    is_hidden: bool = False  # as a whole
+
+    @property
+    def is_unreadable(self) -> bool:
+        return _is_refusal(self.notice)
+
+
+class Reading(Struct):
+    path: str
+    note: Note | None = None
+    table: bytes | None = None  # parsed when its turn comes, because rows take much room
+    notice: Notice | None = None
+    private_text: str = ""  # all of it, if it is or may be private
+
+    @classmethod
+    def of(cls, path: str, content: bytes | UnreadableError, settings: Settings) -> "Reading":
+        if isinstance(content, UnreadableError):
+            return cls(path, notice=_refusal(content))
+        if path.lower().endswith(TABLE_SUFFIXES):
+            return cls(path, table=content)
+        try:
+            note = Note(path, content, settings)
+            if note.private:
+                return cls(path, notice=_PRIVATE, private_text=note.text)
+        except UnreadableError as error:
+            # What it said before must not outlive a mistyped attempt to hide it.
+            text = content.decode(errors="replace")
+            marked = private.marks_properties(text)
+            return cls(path, notice=_refusal(error), private_text=text if marked else "")
+        if note.is_drawing:
+            return cls(path, notice=Notice(Standing.SKIPPED, DRAWING))
+        if settings.editor.logseq and "template" in note.properties:
+            return cls(path, notice=Notice(Standing.SKIPPED, "It is a template."))
+        return cls(path, note)
+
+    @property
+    def is_unreadable(self) -> bool:
+        return _is_refusal(self.notice)
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.private_text)
+
+    @property
+    def refs(self) -> list[str]:
+        """The Logseq blocks that it refers to."""
+        text = self.note.text if self.note else ""
+        return REFERENCE.findall(text) if has_any(text, ("((",)) else []
+
+    def anchors(self) -> dict[str, str]:
+        """The Logseq blocks that it gives an id."""
+        if not self.note or not self.note.has_fields:
+            return {}
+        try:
+            nodes = self.note.outline.anchors
+        except UnreadableError:
+            return {}  # `extract` reports it
+        return {anchor: REFERENCE.sub("", node.text) for anchor, node in nodes.items()}
+
+    def extract(self, extractor: Extractor) -> Extract:
+        """What goes wrong on the way becomes the file's notice."""
+        try:
+            if self.table is not None:
+                return self._from_table(self.table, extractor)
+            if self.note:
+                return self._from_note(self.note, extractor)
+        except UnreadableError as error:
+            return Extract(self.path, _refusal(error))
+        return Extract(self.path, self.notice, {}, self.private_text, self.is_hidden)
+
+    def _from_note(self, note: Note, extractor: Extractor) -> Extract:
+        found = extractor.from_note(note)
+        # A doubt about a date matters only in a note that some summary is built from.
+        notice = note.open_comment or (note.doubtful_date if found else None)
+        return Extract(self.path, notice, _packed(found), note.hidden_text)
+
+    def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
+        table, notice = read_table(data), None
+        if name := next(filter(extractor.directory.whole_name, table.columns), None):
+            message = f"The row with {name} is read as the column names. Add a header above it."
+            notice = Notice(Standing.DOUBTFUL, message, table.header_line)
+        found = extractor.from_table(self.path, table.rows)
+        return Extract(self.path, notice, _packed(found), "\n".join(table.hidden))
+
+
+def _packed(found: dict[str, list[Source]]) -> dict[str, Packed]:
+    return {subject: pack(sources) for subject, sources in found.items()}
+
+
+def _is_refusal(notice: Notice | None) -> bool:
+    return notice is not None and notice.standing is Standing.UNREADABLE
+
+
+def _refusal(error: UnreadableError) -> Notice:
+    return Notice(Standing.UNREADABLE, str(error), error.line)

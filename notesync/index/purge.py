@@ -1,0 +1,143 @@
+"""When a source becomes private or ignored, everything stored that may quote it goes."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from notesync.index.parsed_file import Extract
+from notesync.model import Review, Source
+from notesync.sources.scope import PIPELINE
+from notesync.store.state import Store
+from notesync.text import words
+
+T = TypeVar("T")
+Changed = tuple[list[Source], list[Source]]
+
+
+class Hidden:
+    """What one scan finds to have gone into hiding."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.files: set[str] = set()  # hidden whole
+        self._losers: dict[str, set[str]] = {}  # the subjects that lost a part of each file
+        self._edited: list[tuple[str, str, list[Source], list[Source]]] = []
+        self._texts: list[str] = []  # what the changed files hide
+        # For a file that lost a Logseq block: the files that refer to it, and their subjects.
+        self._lost_anchors: dict[str, dict[str, set[str]]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self._losers)
+
+    def _lose(self, path: str, subjects: Iterable[str]) -> None:
+        self._losers.setdefault(path, set()).update(subjects)
+
+    def compare(self, file: Extract, changes: Mapping[str, Changed]) -> None:
+        """`changes` has the file's sources before and after, by subject."""
+        compared = {subject: (old, new) for subject, (old, new) in changes.items() if old}
+        hidden = set(words(file.hidden_text)) if compared else set()
+        for subject, (old, new) in compared.items():
+            if file.path in self.files or _went_into_hiding(old, new, hidden):
+                self._lose(file.path, [subject])
+            else:
+                self._edited.append((file.path, subject, old, new))
+
+    def note_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
+        """Before any sources are replaced. `note` then tells whether the blocks were hidden."""
+        sources = self._store.sources
+        self._lost_anchors[path] = {file: set(sources.from_file(file)) for file in referring}
+
+    def note(self, file: Extract) -> None:
+        if file.hidden_text:
+            self._texts.append(file.hidden_text)
+        lost = self._lost_anchors.get(file.path)
+        if lost and (file.hidden_text or file.is_unreadable or file.path in self.files):
+            for path, subjects in lost.items():
+                self._lose(path, subjects)
+
+    def follow_moves(self) -> None:
+        """A line may have left one file, and be hidden in another."""
+        if not (self._edited and self._texts):
+            return
+        text = "\n".join(self._texts)
+        hidden, pairs = set(words(text)), _pairs(text)
+        for path, subject, old, new in self._edited:
+            # Much hidden text has any common word, so the words must be in their order too.
+            moved = [source for source in old if _mostly_in(_pairs(source.text), pairs)]
+            if _went_into_hiding(moved, new, hidden):
+                self._lose(path, [subject])
+
+    def compare_for_former_subjects(self, file: Extract) -> None:
+        if file.hidden_text:
+            quoted = self._quoted_by_former_subjects.get(file.path, {})
+            self.compare(file, {subject: (old, []) for subject, old in quoted.items()})
+
+    @cached_property
+    def _quoted_by_former_subjects(self) -> dict[str, dict[str, list[Source]]]:
+        store = self._store
+        quoted: dict[str, dict[str, list[Source]]] = {}
+        for subject in store.former_subjects:
+            for source in store.history.basis(subject):
+                quoted.setdefault(source.path, {}).setdefault(subject, []).append(source)
+        return quoted
+
+    def purge(self) -> set[str]:
+        """Returns the subjects that it purged."""
+        store, files = self._store, self.files
+        subjects = {subject for losers in self._losers.values() for subject in losers}
+        if PIPELINE in subjects:
+            store.history.forget_stages()
+        subjects |= {path for path in files if path in store.records}
+        subjects |= store.history.subjects_quoting(files) if files else set()
+        # Named kinds quote files and other subjects' summaries, and may be built on each other.
+        named = {path for path, subject in store.subjects.items() if subject.is_named}
+        named |= store.former_subjects  # any of them may have been one
+        quoted = {*files, *self._losers, *subjects}
+        while quoted and named:
+            feeding = {p for p in named if any(s.path in quoted for s in store.sources.of(p))}
+            quoted = (store.history.subjects_quoting(quoted) & named) | feeding
+            subjects |= quoted
+            named -= quoted
+        for subject in subjects:
+            _forget(store, subject)
+            if subject in store.subjects and store.subjects[subject].is_named:
+                store.sources.drop(subject)  # they are copies, and are gathered again
+        return subjects
+
+
+def _went_into_hiding(before: list[Source], after: list[Source], hidden: set[str]) -> bool:
+    """Whether the words that left a file's sources are among the hidden ones."""
+    if not hidden:
+        return False
+    staying = {source.id for source in after}
+    kept = {word for source in after for word in words(source.text)}
+    gone = (source for source in before if source.id not in staying)
+    return any(_mostly_in(set(words(source.text)) - kept, hidden) for source in gone)
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(words(text)))
+
+
+def _mostly_in(part: set[T], whole: set[T]) -> bool:
+    return bool(part) and len(part & whole) * 2 >= len(part)
+
+
+def _forget(store: Store, subject: str) -> None:
+    store.history.purge(subject)
+    store.ledger.purge(subject)
+    record = store.record(subject)
+    store.records[subject] = replace(
+        record,
+        tainted=True,
+        purges=record.purges + 1,
+        recorded=None,
+        unwritten=False,
+        basis="",
+        failure="",
+        fix="",
+        review=Review(),
+    )

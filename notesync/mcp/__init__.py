@@ -1,0 +1,1 @@
+"""`notesync mcp`: the server, and what it may say."""

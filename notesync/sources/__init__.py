@@ -1,0 +1,1 @@
+"""Which notes are subjects, and which lines are about each. Nothing here touches the disk."""

@@ -1,0 +1,151 @@
+"""Who is who: the subjects that a piece of text mentions."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
+
+from notesync.model import Card
+from notesync.notes import links
+from notesync.sources.clues import Clues
+from notesync.sources.plain_names import PlainNames
+from notesync.text import fold, words
+
+Mentions = dict[str, str]  # how each subject was mentioned, by its path
+
+_NAMING_KEYS = {"client", "customer", "company", "project", "person", "contact"}
+
+
+class Directory:
+    def __init__(
+        self, cards: Mapping[str, Card], namesakes: Callable[[str], Sequence[str]]
+    ) -> None:
+        """`namesakes` gives every note, subject or not, whose file has a folded name."""
+        self.cards = cards
+        self._owners: dict[str, list[str]] = {}  # the subjects that answer to each folded name
+        self._spellings: dict[str, str] = {}
+        for path, card in sorted(cards.items()):
+            for key, name in {fold(name): name for name in reversed(card.names)}.items():
+                self._owners.setdefault(key, []).append(path)
+                self._spellings[key] = name
+        self._files = {key: tuple(sorted(namesakes(key))) for key in self._owners}
+        # A name that two notes answer to needs a link.
+        self._sole = {
+            key: owners[0]
+            for key, owners in self._owners.items()
+            if len({*owners, *self._files[key]}) == 1
+        }
+        self._folders = {fold(folder): path for path in cards if (folder := own_folder(path))}
+        self.clients = {path: self._clients_of(path) for path, c in cards.items() if c.clients}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process builds its own finders, which cannot be sent."""
+        return Directory, (self.cards, self._files.__getitem__)
+
+    @cached_property
+    def _tags(self) -> dict[str, set[str]]:
+        tags: dict[str, set[str]] = {}
+        for key, owners in self._owners.items():
+            tags.setdefault(_squashed(key), set()).update(owners)
+        return tags
+
+    @cached_property
+    def _plain(self) -> PlainNames:
+        plain = {key: path for key, path in self._sole.items() if self.cards[path].match_plain}
+        return PlainNames(list(self._spellings.values()), plain)
+
+    @cached_property
+    def clues(self) -> Clues:
+        return Clues(self._owners)
+
+    def owners(self, name: str) -> list[str]:
+        return self._owners.get(name, [])
+
+    def mentions(self, text: str, origin: str) -> Mentions:
+        if "[" not in text and "#" not in text and not self._plain.may_find(text):
+            return {}
+        text = links.without_code(text)
+        found = self._plain.find(links.prose(text))
+        for tag in links.tags(text):
+            if subject := self.tagged(tag):
+                found[subject] = f"tag #{tag}"
+        for target in links.targets(text):
+            if subject := self.linked(target, origin):
+                found[subject] = "link"
+        return found
+
+    def named_by(self, key: str, value: str, origin: str) -> set[str]:
+        """The subjects that a property or cell names outright, rather than in passing."""
+        named = {self.whole_name(item.strip()) for item in {value, *value.split(",")}}
+        linked = {self.linked(each, origin) for each in links.targets(links.without_code(value))}
+        return set(filter(None, {*named, *linked, self.filed_under(key, value)}))
+
+    def whole_name(self, value: str) -> str | None:
+        return self._plain.whole(fold(value))
+
+    def filed_under(self, key: str, value: str) -> str | None:
+        """Under a key such as `client`, even an ordinary word is a name."""
+        if key.lower().removesuffix("s") not in _NAMING_KEYS:
+            return None
+        subject = self._sole.get(fold(value))
+        return subject if subject and self.cards[subject].match_plain else None
+
+    def linked(self, target: str, origin: str) -> str | None:
+        """The subject that a link leads to. A file's name wins over another note's alias."""
+        key = fold(target)
+        if key in self._sole:
+            return self._sole[key]
+        if key not in self._owners:
+            key = fold(links.decoded(target.rpartition("/")[2]))
+        elif "/" in key:  # a Logseq namespace, not a folder
+            return self._owners[key][0]
+        if files := self._files.get(key):
+            path = links.resolve(target, origin, files)
+            return path if path in self.cards else None
+        return self._sole.get(key) if "/" not in target else None
+
+    def tagged(self, tag: str) -> str | None:
+        for name in (tag, tag.rpartition("/")[2]):
+            if len(owners := self._tags.get(_squashed(name), set())) == 1:
+                return next(iter(owners))
+        return None
+
+    def folder_owners(self, path: str) -> Iterator[str]:
+        folder = fold(path) if self._folders else ""
+        while folder := folder.rpartition("/")[0]:
+            if folder in self._folders:
+                yield self._folders[folder]
+
+    def _clients_of(self, project: str) -> tuple[str, ...]:
+        values = self.cards[project].clients
+        named = {subject for value in values for subject in self.named_by("client", value, project)}
+        return tuple(sorted(subject for subject in named if self.cards[subject].kind == "client"))
+
+    def differences(self, other: "Directory") -> set[str]:
+        """The folded names that mean something else in the other directory."""
+        names = self._owners.keys() | other._owners.keys()
+        return {name for name in names if self._meaning(name) != other._meaning(name)}
+
+    def _meaning(self, key: str) -> object:
+        """All that the name's owners say of themselves, but for their other names."""
+        cards = {path: self.cards[path] for path in self.owners(key)}
+        return self._files.get(key), [
+            (path, replace(card, names=_spellings(card, key)), self.clients.get(path))
+            for path, card in cards.items()
+        ]
+
+
+def own_folder(path: str) -> str | None:
+    """`Clients/Acme` of `Clients/Acme/Acme.md`."""
+    folder = path.rpartition("/")[0]
+    name = links.decoded(folder.rpartition("/")[2])
+    return folder if fold(name) == fold(links.title_of(path)) else None
+
+
+def _spellings(card: Card, key: str) -> tuple[str, ...]:
+    return tuple(name for name in card.names if fold(name) == key)
+
+
+@lru_cache(maxsize=4096)
+def _squashed(name: str) -> str:
+    return "".join(words(name))

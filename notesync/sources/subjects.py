@@ -1,0 +1,117 @@
+"""Which notes are subjects, and of what kind."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from notesync.config import statuses
+from notesync.config.kinds import Kind
+from notesync.model import Card, Subject
+from notesync.notes.note import Note
+from notesync.text import fold, tidy, words
+
+_BUILT_IN = ("client", "project", "person")
+_INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}
+_ARCHIVES = {"archive", "archives", "archived"}
+_CLIENT_KEYS = ("client", "clients", "customer", "customers", "company", "org", "account", "for")
+_LEGAL_FORM = re.compile(r",? (Inc|Ltd|LLC|Co|Corp)\.?$")
+_NUMBERING = re.compile(r"^[\W\d_]+")
+
+
+def _forms(word: str) -> set[str]:
+    """A match word in the singular and the plural, whichever it was given in."""
+    if word in ("person", "people"):
+        return {"person", "persons", "people"}
+    singulars = {word, word.removesuffix("s"), re.sub("ies$", "y", word)}
+    plurals = {re.sub("(?<![aeou])y$", "ie", singular) + "s" for singular in singulars}
+    return {*singulars, *plurals, word + "es"}
+
+
+def label(text: str) -> str:
+    """A folder, type or tag without its ordering, as in `02 - Clients`."""
+    return " ".join(words(_NUMBERING.sub("", text)))
+
+
+class Recognizer:
+    def __init__(self, kinds: Mapping[str, Kind], named: Mapping[str, str]) -> None:
+        """`named` gives the kind of each note that a kind names."""
+        self._kinds, self._named = kinds, named
+        self._words: dict[str, str] = {}  # the kind that each word stands for
+        # The user's own kinds come last, so that they can take a word from a built-in one.
+        for name in sorted(kinds, key=lambda name: name not in _BUILT_IN):
+            for word in kinds[name].match:
+                self._words.update(dict.fromkeys(_forms(label(word)), name))
+        self._folders: dict[str, str | None] = {}
+
+    def subject(self, note: Note) -> Subject | None:
+        named = self._named.get(note.path)
+        kind = named or self._kind(note)
+        properties = note.properties
+        if not kind or note.is_board or properties.says_no("notesync"):
+            return None
+        card = Card(kind) if named else _card(note, kind)
+        key = fold(self._kinds[kind].headline_property)
+        lacks_property = bool(key) and not properties.plain(key)
+        return Subject(
+            note.path, note.title, card, status_of(note), note.block, _hold(note), lacks_property
+        )
+
+    def _kind(self, note: Note) -> str | None:
+        for name in note.properties.plain("type", "category", "categories", "tags", "tag"):
+            if kind := self._words.get(label(name.rpartition("/")[2])):
+                return None if fold(note.title) in self._words else kind  # `People`, tagged #people
+        kind = self.kind_by_folder(note.path, note.title)
+        return None if kind and note.is_task else kind
+
+    def kind_by_folder(self, path: str, title: str) -> str | None:
+        *_, outer, folder, _ = ("", "", *path.split("/"))
+        kind = self._of_folder(folder)
+        if not kind and self._of_folder(outer) and fold(tidy(folder)) == fold(title):
+            kind = self._of_folder(outer)
+        return None if kind and self._is_index(title) else kind
+
+    def _of_folder(self, folder: str) -> str | None:
+        if folder not in self._folders:
+            self._folders[folder] = self._words.get(label(folder))
+        return self._folders[folder]
+
+    def _is_index(self, title: str) -> bool:
+        """`People`, `README` or `Clients MOC`."""
+        rest = " ".join(word for word in words(title) if word not in _INDEX_NOTES)
+        return not rest or rest in self._words
+
+
+def status_of(note: Note) -> str:
+    if any(label(folder) in _ARCHIVES for folder in note.path.split("/")[:-1]):
+        return "churned"
+    tagged = [tag for tag in note.properties.plain("tags") if tag.startswith("status/")]
+    return statuses.meaning(note.properties.first("status") or next(iter(tagged), ""))
+
+
+def _card(note: Note, kind: str) -> Card:
+    properties = note.properties
+    keys = _CLIENT_KEYS if kind == "project" else ()
+    clients = tuple(value for key in keys if key in properties for value in properties[key].values)
+    names = tuple(dict.fromkeys(filter(None, _names(note, kind)))) or (note.path,)
+    return Card(kind, names, not properties.says_no("match_plain"), clients)
+
+
+def _names(note: Note, kind: str) -> Iterator[str]:
+    yield note.title
+    yield note.title.removeprefix("@")
+    yield _LEGAL_FORM.sub(r" \1", note.title)  # Acme, Ltd.
+    if " " not in note.title:
+        yield tidy(re.sub("[-_]", " ", note.title))  # orlen-bakery.md
+    yield from note.properties.plain("name", "aliases", "alias")
+    title = note.properties.first("title")
+    # A person's `title` is as often their job, which must not become their name.
+    if kind != "person" or set(words(title)) & set(words(note.title)) or not note.title.istitle():
+        yield title
+
+
+def _hold(note: Note) -> str:
+    if note.properties.says_yes("publish", "public") and not note.properties.says_yes("notesync"):
+        return (
+            "the note is published, and its summary would publish lines from other notes. "
+            "Add `notesync: true` to allow that"
+        )
+    return note.marker_problem

@@ -1,0 +1,1 @@
+"""What code can tell about a model's reply."""
