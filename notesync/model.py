@@ -100,7 +100,7 @@ class Block(Struct, frozen=True, array_like=True):
     digest: bool = False
 
 
-class Card(Struct, frozen=True, array_like=True):
+class Identity(Struct, frozen=True, array_like=True):
     """What other notes need to know of a subject in order to mention it."""
 
     kind: str
@@ -114,7 +114,7 @@ class Subject(Struct, frozen=True, array_like=True):
 
     path: str
     title: str
-    card: Card
+    identity: Identity
     status: str = ""
     block: Block | None = None
     hold: str = ""  # why the note itself is unsafe to write
@@ -128,12 +128,12 @@ class Subject(Struct, frozen=True, array_like=True):
 
     @property
     def kind(self) -> str:
-        return self.card.kind
+        return self.identity.kind
 
     @property
-    def is_named(self) -> bool:
+    def is_overview(self) -> bool:
         """Whether it is the one note of a kind that names it. Nothing can mention such a note."""
-        return not self.card.names
+        return not self.identity.names
 
 
 class Trigger(StrEnum):
@@ -282,7 +282,7 @@ class Pause(Struct, frozen=True):
     tried: tuple[str, ...] = ()  # the subjects whose calls met it, the latest last
 
 
-class Standing(StrEnum):
+class Treatment(StrEnum):
     """Why a file is not simply read."""
 
     IGNORED = "ignored"  # by its name or place, so it is never opened
@@ -294,7 +294,7 @@ class Standing(StrEnum):
 
 
 class Notice(Struct, frozen=True):
-    standing: Standing
+    treatment: Treatment
     message: str
     line: int | None = None
 

@@ -96,7 +96,7 @@ class Vault:
         def verdict(subject: Subject) -> Verdict:
             record = store.record(subject.path)
             found = decide(subject, record, given, children_busy=False)
-            if subject.is_named and found.state is State.QUEUED and not record.unwritten:
+            if subject.is_overview and found.state is State.QUEUED and not record.unwritten:
                 return decide(
                     subject, record, given, any(map(is_about_to_run, self.children(subject)))
                 )
@@ -107,7 +107,7 @@ class Vault:
         return {path: verdict(subjects[path]) for path in wanted}
 
 
-def reading(root: Path, read: Callable[[Vault], T], scans: bool = True) -> T:
+def read_vault(root: Path, read: Callable[[Vault], T], scans: bool = True) -> T:
     """Ask something of the vault as it is on the disk now. Nothing is committed."""
 
     def attempt(from_scratch: bool) -> T:

@@ -34,7 +34,7 @@ ORDINARY_WORDS = (
         bakery balance ball band bank bar base basics basket bay beach beacon bear bell berry beta
         bike bill billing bird black block blog bloom blue board boat bob body bolt bond book books
         boost boss box brand branding bread bridge bright brook brown buck bud budget bug build
-        business buy cafe calendar camp campaign candy canvas capital car card care career carol
+        business buy cafe calendar camp campaign candy canvas capital car identity care career carol
         case cash cat chain chance change channel charity chart chat chip chuck circle city class
         clay clean clear cliff clock close cloud club coach code coffee command community company
         compass connect content cook core cost course cover craft crew crystal current daily daisy

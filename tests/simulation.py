@@ -311,7 +311,7 @@ class Simulation:
         scratch.look()
         machine.vault.look(())  # the last run may have ended just past midnight
         kept, found = (
-            {path: s for path, s in vault.store.subjects.items() if not s.is_named}
+            {path: s for path, s in vault.store.subjects.items() if not s.is_overview}
             for vault in (machine.vault, scratch)
         )
         scratch.close()

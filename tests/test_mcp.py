@@ -173,11 +173,11 @@ def test_a_brief_found_after_lost_state_is_withheld_if_its_sources_differ(make_w
     files = {**FILES, SECRET: overdue("bankruptcy"), DAILY: overdue("flour")}
     world = make_world(files, settings='[kinds.brief]\nnote = "Brief.md"\n')
     world.run()
-    assert "bankruptcy" in disclosure.Outward(world.vault).summary("Brief", 0).summary
+    assert "bankruptcy" in disclosure.Disclosure(world.vault).summary("Brief", 0).summary
     world.lose_state()
     mark(PRIVATE)(world)
     world.vault.look()
-    assert disclosure.Outward(world.vault).summary("Brief", 0).summary is None
+    assert disclosure.Disclosure(world.vault).summary("Brief", 0).summary is None
 
 
 @pytest.mark.parametrize("error", [ProviderError, CallError])

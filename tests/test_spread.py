@@ -11,7 +11,7 @@ from notesync.config.places import vault_folder
 from notesync.index import spread
 from notesync.index.two_steps import Reader
 from notesync.store.state import STATE_FILE
-from notesync.vault import reading
+from notesync.vault import read_vault
 from notesync.watch.scan import Scanner
 from tests.process import notesync
 from tests.world import CLIENT, DAILY
@@ -49,7 +49,7 @@ def test_the_fingerprints_are_the_same(tmp_path, monkeypatch):
     assert "50 written" in notesync(tmp_path, "run", "--once")
     monkeypatch.setattr(spread, "FEWEST_EACH", 10**9)
     monkeypatch.setenv("XDG_STATE_HOME", os.fspath(tmp_path / ".elsewhere"))
-    verdicts = reading(tmp_path, lambda vault: vault.verdicts())
+    verdicts = read_vault(tmp_path, lambda vault: vault.verdicts())
     assert [verdict.state for verdict in verdicts.values()] == ["fresh"] * 50
 
 

@@ -46,11 +46,11 @@ def status(
     from notesync.cli.terminal import clear, show, show_json
     from notesync.report.status import status
     from notesync.report.text.status import status_lines
-    from notesync.vault import reading
+    from notesync.vault import read_vault
 
     is_scanned = knock.was_answered()
     while True:
-        found, is_scanned = reading(root, status, scans=not is_scanned), False
+        found, is_scanned = read_vault(root, status, scans=not is_scanned), False
         if watch and not json:
             clear()
         show_json(found) if json else show(status_lines(found, all))
@@ -68,10 +68,10 @@ def why(file: Path, vault: Path | None = None, sources: bool = False, json: bool
     from notesync.report.locate import locate
     from notesync.report.text.why import why_lines
     from notesync.report.why import why
-    from notesync.vault import reading
+    from notesync.vault import read_vault
 
     scans = not knock.was_answered()
-    found = reading(root, lambda opened: why(opened, locate(opened, file)), scans)
+    found = read_vault(root, lambda opened: why(opened, locate(opened, file)), scans)
     show_json(found) if json else show(why_lines(found, time.time(), sources))
 
 

@@ -54,7 +54,7 @@ Who should write the summaries?
 Private notes and passages, comments and ignored files are never sent."""
 
 
-class FirstSteps:
+class InitDialogue:
     def __init__(self, root: Path, asks: bool) -> None:
         self._root, self._file, self._asks = root, root / FILE, asks
 

@@ -1,15 +1,9 @@
 """The arguments that commands share, and the vault that they name."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
-
-from notesync.config.places import find_vault
-from notesync.vault import Vault, reading
-
-T = TypeVar("T")
 
 
 def _or_global(context: typer.Context, vault: Path | None) -> Path | None:
@@ -26,7 +20,3 @@ File = Annotated[Path, _FILE]
 OptionalFile = Annotated[Path | None, _FILE]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask no questions.")]
-
-
-def read_vault(folder: Path | None, read: Callable[[Vault], T], file: Path | None = None) -> T:
-    return reading(find_vault(folder, file), read)

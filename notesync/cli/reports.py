@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from notesync.cli import fast_path
-from notesync.cli.options import File, Folder, Json, OptionalFile, read_vault
+from notesync.cli.options import File, Folder, Json, OptionalFile
 from notesync.cli.terminal import say, show, show_json
 from notesync.config.places import find_vault
 from notesync.errors import UsageError
 from notesync.model import Call
 from notesync.report.locate import locate
-from notesync.vault import Vault, reading
+from notesync.vault import Vault, read_vault
 
 
 def status(
@@ -50,7 +50,7 @@ def history(file: File, vault: Folder = None, json: Json = False) -> None:
         path = locate(opened, file)
         return path, versions(opened, path)
 
-    path, found = read_vault(vault, read, file)
+    path, found = read_vault(find_vault(vault, file), read)
     show_json({"path": path, "versions": found}) if json else show(history_lines(path, found))
 
 
@@ -66,7 +66,7 @@ def log(
     def read(opened: Vault) -> list[Call]:
         return opened.store.ledger.latest(limit, locate(opened, file) if file else None)
 
-    calls = read_vault(vault, read, file)
+    calls = read_vault(find_vault(vault, file), read)
     show_json({"calls": calls}) if json else show(log_lines(calls))
 
 
@@ -79,7 +79,7 @@ def cost(
     from notesync.report.cost import cost
     from notesync.report.text.calls import cost_lines
 
-    found = reading(find_vault(vault), lambda opened: cost(opened, days), scans=False)
+    found = read_vault(find_vault(vault), lambda opened: cost(opened, days), scans=False)
     show_json(found) if json else show(cost_lines(found))
 
 
@@ -89,7 +89,7 @@ def check(vault: Folder = None, json: Json = False) -> None:
     from notesync.report.status import moment
     from notesync.report.text.status import checkup_lines
 
-    found = reading(find_vault(vault), lambda opened: check(opened, thorough=True), scans=False)
+    found = read_vault(find_vault(vault), lambda opened: check(opened, thorough=True), scans=False)
     if json:
         head = {"at": moment(found.at), "healthy": found.healthy}
         show_json(head | {"findings": found.findings, "by_trigger": found.by_trigger})
@@ -103,7 +103,7 @@ def audit(vault: Folder = None, json: Json = False) -> None:
     from notesync.health.audit import audit
     from notesync.report.text.calls import audit_lines
 
-    found = read_vault(vault, audit)
+    found = read_vault(find_vault(vault), audit)
     show_json(found) if json else show(audit_lines(found))
 
 
@@ -125,7 +125,7 @@ def report(
     from notesync.report.page import gather, render
 
     root = find_vault(vault)
-    page = reading(root, gather)
+    page = read_vault(root, gather)
     if json:
         show_json(page)
         return

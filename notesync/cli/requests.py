@@ -18,7 +18,7 @@ from notesync.store.inbox import Inbox, Request
 from notesync.store.lock import Lock
 from notesync.summarize.providers import check_ready
 from notesync.text import count, listed
-from notesync.vault import Vault, reading
+from notesync.vault import Vault, read_vault
 
 All = Annotated[bool, typer.Option("--all", help="Every subject.")]
 
@@ -46,7 +46,7 @@ def refresh(
         return Request("refresh", tuple(paths), "" if everyone else hand_edit(subjects[paths[0]]))
 
     root = find_vault(vault, file)
-    _ask(root, reading(root, plan))
+    _ask(root, read_vault(root, plan))
 
 
 def undo(file: File, vault: Folder = None) -> None:
@@ -67,7 +67,7 @@ def undo(file: File, vault: Folder = None) -> None:
         return path
 
     root = find_vault(vault, file)
-    _ask(root, Request("undo", (reading(root, plan),)))
+    _ask(root, Request("undo", (read_vault(root, plan),)))
 
 
 def retry(file: OptionalFile = None, everyone: All = False, vault: Folder = None) -> None:
@@ -78,7 +78,7 @@ def retry(file: OptionalFile = None, everyone: All = False, vault: Folder = None
         return paths, sum(opened.store.record(path).failures > 0 for path in paths)
 
     root = find_vault(vault, file)
-    paths, failing = reading(root, plan)
+    paths, failing = read_vault(root, plan)
     _ask(root, Request("retry", tuple(paths)))
     say(f"Released {count(failing, 'subject')}. What is due goes in the next pass.")
 
@@ -90,7 +90,7 @@ def _chosen(vault: Vault, file: Path | None, everyone: bool) -> list[str]:
 
 
 def _ask(root: Path, request: Request) -> None:
-    from notesync.daemon.once import holding, run_once
+    from notesync.daemon.once import as_writer, run_once
     from notesync.heartbeat.requests import carry_out
     from notesync.heartbeat.upkeep import catch_up
 
@@ -104,14 +104,14 @@ def _ask(root: Path, request: Request) -> None:
 
     while True:
         try:
-            holding(root, shown.tell, do_it_here)
+            as_writer(root, shown.tell, do_it_here)
             break
         except BusyError:
             if _ask_daemon(root, request, shown):
                 break
     if request.action == "retry":
         return
-    if not reading(root, lambda vault: _report(vault, request, started)):
+    if not read_vault(root, lambda vault: _report(vault, request, started)):
         raise typer.Exit(1)
 
 
@@ -133,7 +133,7 @@ def _ask_daemon(root: Path, request: Request, shown: Pass) -> bool:
         return sum(v.state is State.QUEUED for v in vault.verdicts(request.paths).values())
 
     if request.action != "retry":
-        while lock.is_held() and (left := reading(root, queued, scans=False)):
+        while lock.is_held() and (left := read_vault(root, queued, scans=False)):
             shown.progress(left)
             time.sleep(4 * _POLL_SECONDS)
     return True

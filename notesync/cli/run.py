@@ -15,7 +15,7 @@ from notesync.plan.verdict import State
 from notesync.report.text import Line
 from notesync.summarize.providers import check_ready
 from notesync.text import count
-from notesync.vault import Vault, reading
+from notesync.vault import Vault, read_vault
 
 _MOST_LISTED = 10
 
@@ -24,7 +24,7 @@ def dry_run(root: Path, json: bool) -> None:
     from notesync.report.estimate import estimate
     from notesync.report.text.calls import estimate_lines
 
-    found = reading(root, estimate)
+    found = read_vault(root, estimate)
     show_json(found) if json else show(estimate_lines(found, itemised=True))
 
 
@@ -40,7 +40,7 @@ def _estimate_first(vault: Vault) -> list[Line]:
 
 
 def once(root: Path) -> None:
-    from notesync.daemon.once import holding, run_once
+    from notesync.daemon.once import as_writer, run_once
 
     shown = Pass()
 
@@ -55,7 +55,7 @@ def once(root: Path) -> None:
         show_outcome(vault, None, shown.told["written"])
         return bool(failed)
 
-    if holding(root, shown.tell, work):
+    if as_writer(root, shown.tell, work):
         sys.exit(1)
 
 
@@ -72,7 +72,7 @@ def show_outcome(vault: Vault, paths: list[str] | None, written: int | None = No
 
 
 def watch(folder: Path | None, log_file: Path | None, once: bool) -> None:
-    from notesync.daemon.once import holding, run_once
+    from notesync.daemon.once import as_writer, run_once
     from notesync.daemon.until_stopped import Daemon
 
     tell = tell_log(log_file) if log_file else tell_terminal
@@ -93,7 +93,7 @@ def watch(folder: Path | None, log_file: Path | None, once: bool) -> None:
         return False
 
     try:
-        failed = holding(find_vault(folder), tell, work)
+        failed = as_writer(find_vault(folder), tell, work)
     except Exception as error:
         if log_file:
             tell("", str(error) if isinstance(error, NotesyncError) else f"Failed: {error!r}")

@@ -31,12 +31,12 @@ def init(
     ] = "",
 ) -> None:
     """Look at a folder, write its notesync.toml, and choose a provider. Touches no note."""
-    from notesync.cli.init import FirstSteps
+    from notesync.cli.init import InitDialogue
 
     root = (folder or vault or Path.cwd()).expanduser().resolve()
     if not root.is_dir():
         raise UsageError(f"{root} is not a folder.", "Name the folder that holds your notes.")
-    steps = FirstSteps(root, asks=not yes)
+    steps = InitDialogue(root, asks=not yes)
     steps.set_up_vault()
     steps.choose_provider(provider, model, base_url)
     steps.point_onward()
@@ -83,7 +83,7 @@ def _vault_if_any(folder: Path | None) -> Path | None:
 
 def clean(vault: Folder = None, yes: Yes = False) -> None:
     """Take every block and managed property out of the notes. Hand-edited blocks are kept."""
-    from notesync.daemon.once import holding
+    from notesync.daemon.once import as_writer
     from notesync.heartbeat import clean
 
     def work(opened: Vault) -> bool:
@@ -102,5 +102,5 @@ def clean(vault: Folder = None, yes: Yes = False) -> None:
         say(f"Cleaned {count(len(plan.writes) - len(errors), 'note')}.")
         return not errors
 
-    if not holding(find_vault(vault), lambda _, what: say(what), work):
+    if not as_writer(find_vault(vault), lambda _, what: say(what), work):
         raise typer.Exit(1)

@@ -39,7 +39,7 @@ class Settings(Struct, frozen=True):
     editor: Editor
 
     @property
-    def named_kinds(self) -> dict[str, Kind]:
+    def overview_kinds(self) -> dict[str, Kind]:
         return {name: kind for name, kind in self.kinds.items() if kind.note}
 
     def age_out(self, status: str) -> float | None:

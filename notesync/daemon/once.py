@@ -9,7 +9,7 @@ from typing import TypeVar
 from notesync.config import places
 from notesync.config.places import FILE
 from notesync.config.settings import read_settings
-from notesync.daemon.wakeups import Loop
+from notesync.daemon.wakeups import Wakeups
 from notesync.errors import BusyError
 from notesync.heartbeat import upkeep
 from notesync.heartbeat.beat import Heartbeat, Tell
@@ -26,16 +26,16 @@ SHUTDOWN_GRACE = 3.0  # seconds that calls in flight are given
 _OPEN_NOTE_GRACE = 2.0  # seconds that one pass waits for a note that is open elsewhere
 
 
-def wind_down(heartbeat: Heartbeat, loop: Loop) -> None:
+def wind_down(heartbeat: Heartbeat, wakeups: Wakeups) -> None:
     heartbeat.is_stopping = True
     deadline = time.monotonic() + SHUTDOWN_GRACE
     while heartbeat.in_flight and time.monotonic() < deadline:
-        loop.wait(deadline - time.monotonic())
+        wakeups.wait(deadline - time.monotonic())
         heartbeat.beat()
     upkeep.billing(heartbeat.vault).write_off_interrupted()
 
 
-def holding(root: Path, tell: Tell, work: Callable[[Vault], T]) -> T:
+def as_writer(root: Path, tell: Tell, work: Callable[[Vault], T]) -> T:
     """Do `work` as the vault's one writer. Damaged state is set aside, and the work begun again."""
     _let_settings_finish_saving(root)
     read_settings(root)  # so that a folder which is no vault gets no state
@@ -77,10 +77,10 @@ def run_once(
     only: Collection[str] | None = None,
 ) -> list[str]:
     """Bring everything due up to date. Returns the subjects for which that failed."""
-    loop, started = Loop(), vault.clock()
-    heartbeat = Heartbeat(vault, loop.submit, tell, patient=False, only=only)
-    with loop.catching_signals():
-        while not (loop.is_signalled or heartbeat.is_stopping):
+    wakeups, started = Wakeups(), vault.clock()
+    heartbeat = Heartbeat(vault, wakeups.submit, tell, patient=False, only=only)
+    with wakeups.catching_signals():
+        while not (wakeups.is_signalled or heartbeat.is_stopping):
             heartbeat.beat()
             queued = (p for p, v in heartbeat.unsettled.items() if v.state is State.QUEUED)
             progress(sum(vault.store.record(path).written_at < started for path in queued))
@@ -88,8 +88,8 @@ def run_once(
                 continue
             if not (heartbeat.in_flight or _has_open_note(heartbeat)) or heartbeat.is_standing_by:
                 break
-            loop.wait(1.0 if heartbeat.in_flight else 0.05)
-        wind_down(heartbeat, loop)
+            wakeups.wait(1.0 if heartbeat.in_flight else 0.05)
+        wind_down(heartbeat, wakeups)
     if heartbeat.is_standing_by:
         read_settings(vault.root)  # raises what is wrong
     return [

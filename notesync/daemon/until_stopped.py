@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from notesync.daemon.once import wind_down
-from notesync.daemon.wakeups import Loop
+from notesync.daemon.wakeups import Wakeups
 from notesync.heartbeat.beat import Heartbeat, Tell
 from notesync.model import MINUTE
 from notesync.vault import Vault
@@ -23,8 +23,8 @@ _LONGEST_GATHER = 1.0
 
 class Daemon:
     def __init__(self, vault: Vault, tell: Tell) -> None:
-        self._vault, self._tell, self._loop = vault, tell, Loop()
-        self._watcher = Watcher(vault.root, vault.inbox.folder, self._loop.wake)
+        self._vault, self._tell, self._wakeups = vault, tell, Wakeups()
+        self._watcher = Watcher(vault.root, vault.inbox.folder, self._wakeups.wake)
         self._scheduler = BackgroundScheduler(
             timezone="UTC", job_defaults={"misfire_grace_time": None, "coalesce": True}
         )
@@ -33,13 +33,13 @@ class Daemon:
         self._overslept = False
 
     def run(self) -> None:
-        with self._loop.catching_signals(), self.waking():
-            heartbeat = Heartbeat(self._vault, self._loop.submit, self._tell)
-            while not (self._loop.is_signalled or heartbeat.is_stopping):
+        with self._wakeups.catching_signals(), self.waking():
+            heartbeat = Heartbeat(self._vault, self._wakeups.submit, self._tell)
+            while not (self._wakeups.is_signalled or heartbeat.is_stopping):
                 self.beat(heartbeat)
                 if not heartbeat.has_work and not heartbeat.is_stopping:
                     self._rest(heartbeat)
-            wind_down(heartbeat, self._loop)
+            wind_down(heartbeat, self._wakeups)
 
     @contextmanager
     def waking(self) -> Iterator[None]:
@@ -56,7 +56,7 @@ class Daemon:
 
     def _fall_due(self, job: str) -> None:
         self._due.add(job)
-        self._loop.wake()
+        self._wakeups.wake()
 
     def beat(self, heartbeat: Heartbeat) -> None:
         """One pass, over all that has happened since the last."""
@@ -65,10 +65,10 @@ class Daemon:
         paths, lost = self._watcher.take()
         if lost := self._clock_jump() or lost:
             self._tell("", f"Looking at everything again: {lost}.")
-        self._note_polling()
+        self._record_polling()
         heartbeat.beat(paths, lost or ("the timer" if "rescan" in due else None), tick=bool(due))
 
-    def _note_polling(self) -> None:
+    def _record_polling(self) -> None:
         meta, why = self._vault.store.meta, self._watcher.polling or None
         if meta.get("polling", str) != why:
             meta.set("polling", why)
@@ -89,7 +89,7 @@ class Daemon:
         self._vault.store.rest()
         next_at, began = heartbeat.next_at, time.monotonic()
         wanted = next_at - self._vault.clock() if next_at else _LONGEST_REST
-        was_woken = self._loop.wait(min(wanted, _LONGEST_REST))
+        was_woken = self._wakeups.wait(min(wanted, _LONGEST_REST))
         self._overslept = time.monotonic() - began > _LONGEST_REST + _CLOCK_JUMP
         if was_woken:
             self._gather_events()
@@ -98,5 +98,5 @@ class Daemon:
         """An editor's save is several events, and the file is whole only after the last."""
         lull = min(max(self._vault.settings.timing.settle_seconds / 20, 0.004), 0.1)
         deadline = time.monotonic() + _LONGEST_GATHER
-        while self._watcher.has_news and time.monotonic() < deadline and self._loop.wait(lull):
+        while self._watcher.has_news and time.monotonic() < deadline and self._wakeups.wait(lull):
             pass

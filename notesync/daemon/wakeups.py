@@ -11,7 +11,7 @@ from typing import Any
 from notesync.heartbeat.beat import Pending
 
 
-class Loop:
+class Wakeups:
     def __init__(self) -> None:
         # A socket, because a signal that lands on another thread interrupts no other kind of wait.
         self._waiter, self._waker = socket.socketpair()

@@ -87,7 +87,7 @@ def _read(files: dict[str, str]) -> tuple[Subject, list[Source]]:
     subject = Recognizer(settings.kinds, {}).subject(notes[SUBJECT])
     assert subject
     extractor = Extractor(
-        Directory({SUBJECT: subject.card}, lambda _: ()), settings, lambda _: None
+        Directory({SUBJECT: subject.identity}, lambda _: ()), settings, lambda _: None
     )
     found = [s for note in notes.values() for s in extractor.from_note(note).get(SUBJECT, [])]
     return subject, on_day(found, TODAY)

@@ -120,7 +120,7 @@ class Calls:
 
     def _files_behind(self, path: str) -> set[str]:
         store = self._vault.store
-        if path not in store.subjects or not store.subjects[path].is_named:
+        if path not in store.subjects or not store.subjects[path].is_overview:
             return {path, *store.sources.files_of(path)}
         files = {source.path for source in store.sources.of(path)}
         children = [child.path for child in self._vault.children(store.subjects[path])]
@@ -191,7 +191,7 @@ class Calls:
             store.remember(path, review=result.review)
             store.history.log_findings(path, vault.clock(), result.findings)
         if result.reply:
-            vault.index.note_news()
+            vault.index.mark_overviews_stale()
             return [outcome.accept(vault, assignment, chosen, result.reply, draft), *reviews]
         if not isinstance(result.error, ProviderError) and not self._shrink(draft, chosen, result):
             outcome.fail(store, path, result, vault.clock())

@@ -43,7 +43,7 @@ def accept(
     store, now = vault.store, vault.clock()
     path, fingerprint = assignment.subject.path, assignment.subject.fingerprint
     subject, record = store.subjects[path], store.record(path)
-    linker = Linker(vault.index.roster.namesakes, vault.settings.editor.logseq)
+    linker = Linker(vault.index.catalog.namesakes, vault.settings.editor.logseq)
     body = render(reply, {s.id: s for s in assignment.sources}, path, linker, chosen is None)
     block, shown = make_block(fingerprint, body), subject.block
     outcome = _outcome(assignment, reply, block, shown, record.tainted)

@@ -25,7 +25,7 @@ def carry_out(vault: Vault, request: Request) -> None:
                     _retry(vault, subject)
                 case "undo":
                     _undo(vault, subject)
-        vault.index.note_news()
+        vault.index.mark_overviews_stale()
     vault.look(())
 
 

@@ -44,9 +44,9 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
         for subject, verdict in queue:
             error = errors.get(subject.path)
             if not error:
-                tell(subject.path, _note_written(vault, subject, verdict))
+                tell(subject.path, _record_written(vault, subject, verdict))
             elif not isinstance(error, ChangedError):
-                _note_failed(vault, subject, verdict, error, tell)
+                _record_failed(vault, subject, verdict, error, tell)
     own = {write.path: content_hash(write.new) for write in writes}
     vault.index.take_in([subject.path for subject, _ in queue], now, own)
     with store.transaction():
@@ -62,7 +62,7 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
 def _block_for(vault: Vault, subject: Subject, verdict: Verdict) -> Block | None:
     stamp, record = subject.fingerprint + slot_tag(subject.slot), vault.store.record(subject.path)
     if verdict.action is Action.CLEAR:
-        return make_block(stamp, NOTHING_TO_REPORT) if subject.is_named else None
+        return make_block(stamp, NOTHING_TO_REPORT) if subject.is_overview else None
     if is_current(subject, record):
         return subject.block  # only its property is missing
     assert record.recorded
@@ -96,7 +96,7 @@ def headlines(vault: Vault, note: Note) -> set[str]:
     return {headline_of(block) for block in (note.block, *past) if block}
 
 
-def _note_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
+def _record_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
     store, path, now = vault.store, subject.path, vault.clock()
     key = vault.settings.kinds[subject.kind].headline_property
     record = replace(
@@ -127,7 +127,7 @@ def _note_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
     return "restored, with no call" if verdict.action is Action.RESTORE else "has no sources"
 
 
-def _note_failed(
+def _record_failed(
     vault: Vault,
     subject: Subject,
     verdict: Verdict,

@@ -5,7 +5,7 @@ import datetime as dt
 from msgspec.structs import replace
 
 from notesync.config.settings import Settings
-from notesync.model import Notice, Record, Source, Standing, Subject, Summary, Trigger
+from notesync.model import Notice, Record, Source, Subject, Summary, Treatment, Trigger
 from notesync.plan.verdict import is_current
 from notesync.sources.fingerprint import fingerprint, on_day, valid_days
 from notesync.store.state import Store
@@ -17,8 +17,8 @@ def sources_of(store: Store, subject: str, now: float) -> list[Source]:
 
 def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     subject, sources = store.subjects[path], sources_of(store, path, now)
-    is_named = subject.is_named
-    read_from = {path} if is_named else {path, *(source.path for source in sources)}
+    is_overview = subject.is_overview
+    read_from = {path} if is_overview else {path, *(source.path for source in sources)}
     noticed = sorted(read_from & store.notices.keys())
     broken = (_unreadable(file, store.notices[file], path) for file in noticed)
     store.subjects[path] = replace(
@@ -26,13 +26,13 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         fingerprint=fingerprint(settings.kinds[subject.kind], sources),
         empty=all(source.path == path and source.is_properties for source in sources),
         unreadable=next(filter(None, broken), ""),
-        valid=subject.valid if is_named else valid_days(sources, dt.date.fromtimestamp(now)),
+        valid=subject.valid if is_overview else valid_days(sources, dt.date.fromtimestamp(now)),
     )
     reconcile(store, path, now, sources)
 
 
 def _unreadable(file: str, notice: Notice, subject: str) -> str:
-    if notice.standing is not Standing.UNREADABLE:
+    if notice.treatment is not Treatment.UNREADABLE:
         return ""
     where = "the note" if file == subject else f"its source {file}"
     line = f" (line {notice.line})" if notice.line else ""
@@ -54,7 +54,7 @@ def reconcile(store: Store, path: str, now: float, sources: list[Source] | None 
         if record.basis != subject.fingerprint:
             store.history.set_basis(path, sources or sources_of(store, path, now))
         record = _as_current(store, subject, record, now)
-    elif subject.empty and not subject.block and not subject.is_named:
+    elif subject.empty and not subject.block and not subject.is_overview:
         record = replace(record, stale_since=0.0, tainted=False, forced=False)
     else:
         record = replace(record, stale_since=record.stale_since or now)

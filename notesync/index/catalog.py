@@ -7,22 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from notesync.config.settings import Settings
-from notesync.model import Card, Standing, Subject
+from notesync.model import Identity, Subject, Treatment
 from notesync.notes import links
 from notesync.store.state import Store
 from notesync.text import fold
-from notesync.watch.ignore import Rules
+from notesync.watch.ignore import IgnoreRules
 from notesync.watch.scan import Scan
 
 if TYPE_CHECKING:
     from notesync.sources.directory import Directory
 
 
-class Roster:
+class Catalog:
     def __init__(self, root: Path, store: Store, settings: Settings) -> None:
         self.root, self.store, self.settings = root, store, settings
-        self.rules = Rules(settings)
-        self.named: dict[str, str] = {}  # the kind of each note that a kind names
+        self.rules = IgnoreRules(settings)
+        self.overviews: dict[str, str] = {}  # the kind of each note that a kind names
         self._directory: Directory | None = None
 
     @cached_property
@@ -40,8 +40,10 @@ class Roster:
         from notesync.sources.directory import Directory
 
         if self._directory is None:
-            cards = {path: s.card for path, s in self.store.subjects.items() if not s.is_named}
-            self._directory = Directory(cards, self.namesakes)
+            identities = {
+                path: s.identity for path, s in self.store.subjects.items() if not s.is_overview
+            }
+            self._directory = Directory(identities, self.namesakes)
         return self._directory
 
     def regroup(self) -> None:
@@ -74,7 +76,9 @@ class Roster:
             return ignored
         arrived = {found.hash for found in scan.changed.values()}
         vanished = [p for p in scan.gone if self.store.files.hash(p) not in arrived]
-        if any(notice and notice.standing is Standing.IGNORED for notice in scan.notices.values()):
+        if any(
+            notice and notice.treatment is Treatment.IGNORED for notice in scan.notices.values()
+        ):
             return ignored.union(vanished)  # what is ignored is not read, so it could be any
         names = {path.rpartition("/")[2] for path in vanished}
         names = {name for path, name in self._files_named(names) if self.is_ignored(path)}
@@ -92,7 +96,7 @@ class Roster:
         hold = ""
         if self.is_ignored(path) or Path(os.path.realpath(file)) != file:
             hold = "its note lies in a place that is never read. Choose another `note`"
-        return Subject(path, links.title_of(path), Card(self.named[path]), hold=hold)
+        return Subject(path, links.title_of(path), Identity(self.overviews[path]), hold=hold)
 
 
 def _name(path: str) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from notesync.index.assess import assess
-from notesync.index.catalog import Roster
+from notesync.index.catalog import Catalog
 from notesync.index.parsed_file import Extract
-from notesync.index.purge import Hidden
+from notesync.index.purge import Purge
 from notesync.index.two_steps import Glance, Readers
-from notesync.model import Card, Source, Standing, Subject
+from notesync.model import Identity, Source, Subject, Treatment
 from notesync.notes import links
 from notesync.plan import pacing
 from notesync.sources.changes import Edit, diff, source_of
@@ -23,11 +23,11 @@ from notesync.text import fold
 from notesync.watch.scan import Found, Scan, read
 
 
-class Intake:
-    def __init__(self, roster: Roster, scan: Scan, now: float, own: Mapping[str, bytes]) -> None:
+class Commit:
+    def __init__(self, catalog: Catalog, scan: Scan, now: float, own: Mapping[str, bytes]) -> None:
         """`own` has the hashes of our own writes, which are indexed but are no change."""
-        self.roster, self.store, self.settings = roster, roster.store, roster.settings
-        self.recognizer = Recognizer(roster.settings.kinds, roster.named)
+        self.catalog, self.store, self.settings = catalog, catalog.store, catalog.settings
+        self.recognizer = Recognizer(catalog.settings.kinds, catalog.overviews)
         self.scan, self.now, self.own = scan, now, own
         self.began = time.time()  # one instant, so that the order of reading dates no edit
         self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.unread, *scan.gone}
@@ -35,18 +35,18 @@ class Intake:
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
-        self.hidden = Hidden(roster.store)
+        self.hidden = Purge(catalog.store)
 
     def commit(self, everything: bool) -> set[str]:
         """Returns the subjects that it touched. With `everything`, the scan has every file."""
-        before = None if everything else self.roster.directory
-        with Readers(self.roster.root, self.settings, self.recognizer) as readers:
+        before = None if everything else self.catalog.directory
+        with Readers(self.catalog.root, self.settings, self.recognizer) as readers:
             glances = readers.begin(self.scan, self.known)
             self._journal()
             self._update_subjects(glances)
-            self.roster.update_files(self.scan)
+            self.catalog.update_files(self.scan)
             affected = self._update_anchors(glances)
-            if before and before is not self.roster.directory:
+            if before and before is not self.catalog.directory:
                 affected |= self._affected_by_names(before, glances)
             again = {path: self._as_indexed(path) for path in sorted(affected - glances.keys())}
             glances |= readers.add({path: found for path, found in again.items() if found})
@@ -73,7 +73,7 @@ class Intake:
                 self.edited[path] = at = self.now - found.age(self.began)
                 if not self.is_first:
                     self.store.journal.add(at, path, "edited" if path in self.known else "created")
-        ignored = self.roster.now_ignored(self.scan)
+        ignored = self.catalog.now_ignored(self.scan)
         for path in self.scan.gone:
             if path in ignored:
                 self.hidden.files.add(path)
@@ -93,24 +93,24 @@ class Intake:
                 self.touched.add(path)
                 arrived += [] if old or path in self.store.records else [new]
             elif old:
-                self.roster.drop(path)
+                self.catalog.drop(path)
                 self.touched.add(path)
                 left |= {path: old} if path not in self.scan.changed else {}
-            if (old and old.card) != (new and new.card):
-                self.roster.regroup()
+            if (old and old.identity) != (new and new.identity):
+                self.catalog.regroup()
         self._follow_renames(left, arrived)
 
     def _unread_subject(self, glance: Glance, old: Subject | None) -> Subject | None:
-        path, named = glance.path, self.roster.named.get(glance.path)
+        path, named = glance.path, self.catalog.overviews.get(glance.path)
         if not glance.is_unreadable:
-            return self.roster.missing_note(path) if named and not glance.hash else None
+            return self.catalog.missing_note(path) if named and not glance.hash else None
         if old and old.kind in self.settings.kinds:
             return old
         title = links.title_of(path)
         if named:
-            return Subject(path, title, Card(named))
+            return Subject(path, title, Identity(named))
         kind = path.endswith(links.NOTE_SUFFIXES) and self.recognizer.kind_by_folder(path, title)
-        return Subject(path, title, Card(kind, (title,))) if kind else None
+        return Subject(path, title, Identity(kind, (title,))) if kind else None
 
     def _follow_renames(self, left: Mapping[str, Subject], arrived: list[Subject]) -> None:
         """A note that moved keeps its history. It is known by its block, or else by its name."""
@@ -132,12 +132,12 @@ class Intake:
             anchors.put(path, texts, refs)
             changed = {anchor for anchor, _ in old.items() ^ texts.items()}
             affected |= anchors.referring_to(changed)
-            self.hidden.note_lost_anchors(path, anchors.referring_to(changed - texts.keys()))
+            self.hidden.collect_lost_anchors(path, anchors.referring_to(changed - texts.keys()))
         return affected
 
     def _affected_by_names(self, before: Directory, done: Collection[str]) -> set[str]:
         """A new alias or subject changes the sources in files that did not change."""
-        after = self.roster.directory
+        after = self.catalog.directory
         names = before.differences(after)
         if not names:
             return set()
@@ -156,7 +156,7 @@ class Intake:
 
     def _as_indexed(self, path: str) -> Found | None:
         """A file, unless it has changed: then a scan is about to bring it anyway."""
-        found = read(f"{self.roster.root}/{path}")
+        found = read(f"{self.catalog.root}/{path}")
         if found and isinstance(found.content, bytes) and found.hash == self.store.files.hash(path):
             return found
         if path in self.store.files.stamps:
@@ -166,15 +166,15 @@ class Intake:
     def _extractor(self, glances: Mapping[str, Glance]) -> Extractor:
         refs = {ref for glance in glances.values() for ref in glance.refs}
         anchors = {ref: self.store.anchors.text(ref) for ref in refs}
-        return Extractor(self.roster.directory, self.settings, anchors.get)
+        return Extractor(self.catalog.directory, self.settings, anchors.get)
 
     def _update_sources(self, extract: Extract) -> None:
         store, path, new, notice = self.store, extract.path, extract.sources, extract.notice
         old = store.sources.from_file(path) if path in self.known else {}
-        was = store.notices[path].standing if path in store.notices else None
-        if extract.is_hidden and path in self.known and was is not Standing.PRIVATE:
+        was = store.notices[path].treatment if path in store.notices else None
+        if extract.is_hidden and path in self.known and was is not Treatment.PRIVATE:
             self.hidden.files.add(path)
-        self.hidden.note(extract)
+        self.hidden.collect(extract)
         if notice:
             store.notices[path] = notice
         elif was:
@@ -189,10 +189,10 @@ class Intake:
             changes = {s: (unpack(old.get(s)), unpack(new.get(s))) for s in changed}
             self.hidden.compare(extract, changes)
             for subject, (before, after) in changes.items():
-                self._note_edits(path, subject, before, after)
+                self._collect_edits(path, subject, before, after)
         self.hidden.compare_for_former_subjects(extract)
 
-    def _note_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
+    def _collect_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
         if edits := diff(old, new):
             at, earlier = self.edits.get(subject, (0.0, []))
             earlier += edits if path in self.edited else []

@@ -8,7 +8,7 @@ from pathlib import Path
 from notesync.config.places import FILE, no_vault
 from notesync.config.settings import Settings
 from notesync.index.assess import assess, is_out_of_date
-from notesync.index.catalog import Roster
+from notesync.index.catalog import Catalog
 from notesync.model import Subject
 from notesync.store.database import encode
 from notesync.store.state import Store
@@ -24,7 +24,7 @@ class Index:
 
     def __init__(self, root: Path, store: Store, settings: Settings, commits: bool) -> None:
         self.root, self.store, self.settings, self._commits = root, store, settings, commits
-        self.roster = Roster(root, store, settings)
+        self.catalog = Catalog(root, store, settings)
         self.touched: set[str] = set()  # subjects, since the caller last cleared this
         read_by = settings.ignore, settings.ignore_properties, settings.kinds, settings.editor
         self._key = content_hash(encode((READER, read_by)))
@@ -32,7 +32,7 @@ class Index:
         self._named: dict[str, str] | None = None
 
     def scan(self, paths: Collection[str] | None, reread: bool = False) -> Scan:
-        scan = Scanner(self.root, self.roster.rules, self.store, reread).scan(paths)
+        scan = Scanner(self.root, self.catalog.rules, self.store, reread).scan(paths)
         # An unmounted drive looks like a vault with every note deleted.
         if (self._commits or scan.gone) and not (self.root / FILE).is_file():
             raise no_vault(self.root)
@@ -48,7 +48,7 @@ class Index:
         self, paths: Collection[str] | None, now: float, own: Mapping[str, bytes] | None = None
     ) -> None:
         """Look at these paths, or at everything, and commit what has changed."""
-        self._name_notes(now, own or {})
+        self._place_overviews(now, own or {})
         if self.store.meta.get("index", bytes) != self._key:
             self._commit(self.scan(None, reread=True), now, own or {}, everything=True)
         elif paths is None or paths:
@@ -70,41 +70,41 @@ class Index:
         self.restamp(scan)
         if not (scan.has_news or everything):
             return
-        from notesync.index.commit import Intake  # with the parsers, which a quiet run never needs
+        from notesync.index.commit import Commit  # with the parsers, which a quiet run never needs
 
-        intake = Intake(self.roster, scan, now, own)
+        commit = Commit(self.catalog, scan, now, own)
         with self._changing():
-            self.touched |= intake.commit(everything)
+            self.touched |= commit.commit(everything)
             store.meta.set("index", self._key)
-            self.note_news()
-            if intake.hidden:
+            self.mark_overviews_stale()
+            if commit.hidden:
                 self._gather(now)
-        if intake.hidden:
+        if commit.hidden:
             store.database.forget_deleted()
 
-    def note_news(self) -> None:
+    def mark_overviews_stale(self) -> None:
         """Something has changed that a named kind may be built from."""
-        self.store.meta.set("news", True if self.roster.named else None)
+        self.store.meta.set("news", True if self.catalog.overviews else None)
 
-    def _name_notes(self, now: float, own: Mapping[str, bytes]) -> None:
+    def _place_overviews(self, now: float, own: Mapping[str, bytes]) -> None:
         """A named kind's note may be new to it: the settings changed, or the {date} did."""
-        named = {kind.note_at(now): name for name, kind in self.settings.named_kinds.items()}
+        named = {kind.note_at(now): name for name, kind in self.settings.overview_kinds.items()}
         if named == self._named:
             return
-        self.roster.named = self._named = named
+        self.catalog.overviews = self._named = named
         subjects = self.store.subjects
-        holders = {subject.kind: path for path, subject in subjects.items() if subject.is_named}
+        holders = {subject.kind: path for path, subject in subjects.items() if subject.is_overview}
         if holders == {kind: path for path, kind in named.items()}:
             return
         with self._changing():
             for kind, path in holders.items():
                 if named.get(path) != kind:
-                    self.roster.drop(path)
+                    self.catalog.drop(path)
             for path, kind in named.items():
                 if holders.get(kind, path) != path:
                     self.store.rename(holders[kind], path)
             for path in named.keys() - self.store.files.stamps.keys():
-                subjects[path] = self.roster.missing_note(path)
+                subjects[path] = self.catalog.missing_note(path)
         if self.store.meta.get("index", bytes) == self._key:  # or all are about to be read
             self._commit(self.scan({*holders.values(), *named}, reread=True), now, own)
 
@@ -132,13 +132,15 @@ class Index:
         self.touched.add(subject.path)
 
     def _gather(self, now: float) -> None:
-        if not self.roster.named:
+        if not self.catalog.overviews:
             return
         from notesync.index import overviews
 
         store = self.store
         has_news = bool(store.meta.get("news", bool))
-        subjects = [store.subjects[path] for path in self.roster.named if path in store.subjects]
+        subjects = [
+            store.subjects[path] for path in self.catalog.overviews if path in store.subjects
+        ]
         due = [
             s for s in subjects if overviews.needs_gathering(store, self.settings, s, now, has_news)
         ]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.index.assess import assess
-from notesync.model import Source, SourceType, Standing, Subject
+from notesync.model import Source, SourceType, Subject, Treatment
 from notesync.notes.block import lines_of
 from notesync.plan.verdict import is_current
 from notesync.sources.agenda import Agenda
@@ -73,7 +73,7 @@ def vouched_text(store: Store, subject: Subject) -> str:
 
 
 def _readable(store: Store, subject: str) -> list[Source]:
-    broken = {p for p, notice in store.notices.items() if notice.standing is Standing.UNREADABLE}
+    broken = {p for p, notice in store.notices.items() if notice.treatment is Treatment.UNREADABLE}
     return [source for source in store.sources.of(subject) if source.path not in broken]
 
 
@@ -83,7 +83,7 @@ def _from_agenda(store: Store, kind: Kind, subject: Subject, slot: str, now: flo
     earlier, latest = store.record(subject.path).slots
     before = earlier if latest == slot else latest
     since = dt.datetime.fromisoformat(before) if before else schedule.latest(now) - schedule.period
-    others = [other for _, other in sorted(store.subjects.items()) if not other.is_named]
+    others = [other for _, other in sorted(store.subjects.items()) if not other.is_overview]
     changed = {other.path: store.record(other.path).changed_at for other in others}
     agenda = Agenda(
         today=dt.date.fromtimestamp(now),

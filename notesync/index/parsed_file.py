@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
-from notesync.model import Notice, Source, Standing
+from notesync.model import Notice, Source, Treatment
 from notesync.notes import private
 from notesync.notes.links import TABLE_SUFFIXES
 from notesync.notes.note import Note
@@ -14,7 +14,7 @@ from notesync.store.index import Packed, pack
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
 
-_PRIVATE = Notice(Standing.PRIVATE, "It is marked private.")
+_PRIVATE = Notice(Treatment.PRIVATE, "It is marked private.")
 
 
 class Extract(Struct, array_like=True):
@@ -31,7 +31,7 @@ class Extract(Struct, array_like=True):
         return _is_refusal(self.notice)
 
 
-class Reading(Struct):
+class ParsedFile(Struct):
     path: str
     note: Note | None = None
     table: bytes | None = None  # parsed when its turn comes, because rows take much room
@@ -39,7 +39,7 @@ class Reading(Struct):
     private_text: str = ""  # all of it, if it is or may be private
 
     @classmethod
-    def of(cls, path: str, content: bytes | UnreadableError, settings: Settings) -> "Reading":
+    def of(cls, path: str, content: bytes | UnreadableError, settings: Settings) -> "ParsedFile":
         if isinstance(content, UnreadableError):
             return cls(path, notice=_refusal(content))
         if path.lower().endswith(TABLE_SUFFIXES):
@@ -54,9 +54,9 @@ class Reading(Struct):
             marked = private.marks_properties(text)
             return cls(path, notice=_refusal(error), private_text=text if marked else "")
         if note.is_drawing:
-            return cls(path, notice=Notice(Standing.SKIPPED, DRAWING))
+            return cls(path, notice=Notice(Treatment.SKIPPED, DRAWING))
         if settings.editor.logseq and "template" in note.properties:
-            return cls(path, notice=Notice(Standing.SKIPPED, "It is a template."))
+            return cls(path, notice=Notice(Treatment.SKIPPED, "It is a template."))
         return cls(path, note)
 
     @property
@@ -104,7 +104,7 @@ class Reading(Struct):
         table, notice = read_table(data), None
         if name := next(filter(extractor.directory.whole_name, table.columns), None):
             message = f"The row with {name} is read as the column names. Add a header above it."
-            notice = Notice(Standing.DOUBTFUL, message, table.header_line)
+            notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
         return Extract(self.path, notice, _packed(found), "\n".join(table.hidden))
 
@@ -114,8 +114,8 @@ def _packed(found: dict[str, list[Source]]) -> dict[str, Packed]:
 
 
 def _is_refusal(notice: Notice | None) -> bool:
-    return notice is not None and notice.standing is Standing.UNREADABLE
+    return notice is not None and notice.treatment is Treatment.UNREADABLE
 
 
 def _refusal(error: UnreadableError) -> Notice:
-    return Notice(Standing.UNREADABLE, str(error), error.line)
+    return Notice(Treatment.UNREADABLE, str(error), error.line)

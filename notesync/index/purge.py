@@ -17,7 +17,7 @@ T = TypeVar("T")
 Changed = tuple[list[Source], list[Source]]
 
 
-class Hidden:
+class Purge:
     """What one scan finds to have gone into hiding."""
 
     def __init__(self, store: Store) -> None:
@@ -45,12 +45,12 @@ class Hidden:
             else:
                 self._edited.append((file.path, subject, old, new))
 
-    def note_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
-        """Before any sources are replaced. `note` then tells whether the blocks were hidden."""
+    def collect_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
+        """Before any sources are replaced. `collect` then tells whether the blocks were hidden."""
         sources = self._store.sources
         self._lost_anchors[path] = {file: set(sources.from_file(file)) for file in referring}
 
-    def note(self, file: Extract) -> None:
+    def collect(self, file: Extract) -> None:
         if file.hidden_text:
             self._texts.append(file.hidden_text)
         lost = self._lost_anchors.get(file.path)
@@ -93,7 +93,7 @@ class Hidden:
         subjects |= {path for path in files if path in store.records}
         subjects |= store.history.subjects_quoting(files) if files else set()
         # Named kinds quote files and other subjects' summaries, and may be built on each other.
-        named = {path for path, subject in store.subjects.items() if subject.is_named}
+        named = {path for path, subject in store.subjects.items() if subject.is_overview}
         named |= store.former_subjects  # any of them may have been one
         quoted = {*files, *self._losers, *subjects}
         while quoted and named:
@@ -103,7 +103,7 @@ class Hidden:
             named -= quoted
         for subject in subjects:
             _forget(store, subject)
-            if subject in store.subjects and store.subjects[subject].is_named:
+            if subject in store.subjects and store.subjects[subject].is_overview:
                 store.sources.drop(subject)  # they are copies, and are gathered again
         return subjects
 

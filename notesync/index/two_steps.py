@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from notesync.config.settings import Settings
-from notesync.index.parsed_file import Extract, Reading
+from notesync.index.parsed_file import Extract, ParsedFile
 from notesync.index.spread import Crew
 from notesync.model import Subject
 from notesync.sources.scope import Extractor
@@ -77,17 +77,19 @@ class Reader:
         """What is `at_hand` is not read from the disk again."""
         self._root, self._settings, self._recognizer = str(root), settings, recognizer
         self._at_hand, self._paths = at_hand, paths
-        self._readings: list[tuple[Reading, bytes]] = []
+        self._readings: list[tuple[ParsedFile, bytes]] = []
 
     def glances(self) -> Iterator[Glance]:
         for path in self._paths:
             found = self._at_hand[path] if path in self._at_hand else read(f"{self._root}/{path}")
-            reading = Reading.of(path, found.content, self._settings) if found else Reading(path)
+            reading = (
+                ParsedFile.of(path, found.content, self._settings) if found else ParsedFile(path)
+            )
             glance = self._glance(reading, found) if found else Glance(path)
             self._readings.append((reading, glance.hash))
             yield glance
 
-    def _glance(self, reading: Reading, found: Found) -> Glance:
+    def _glance(self, reading: ParsedFile, found: Found) -> Glance:
         return Glance(
             reading.path,
             found.hash,

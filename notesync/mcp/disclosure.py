@@ -13,7 +13,7 @@ from msgspec import Struct
 from notesync.errors import UsageError
 from notesync.health.checkup import last_checkup
 from notesync.index.overviews import vouched_text
-from notesync.model import Change, Source, SourceType, Standing, Subject, Trigger
+from notesync.model import Change, Source, SourceType, Subject, Treatment, Trigger
 from notesync.notes.links import without_suffix
 from notesync.plan.pacing import echo_hold
 from notesync.plan.verdict import State, Verdict, is_current, why_parked
@@ -128,13 +128,13 @@ class Briefing(Freshness):
     sources: Part[Quote]
 
 
-class Outward:
+class Disclosure:
     """The vault, less its private, ignored and unreadable notes."""
 
     def __init__(self, vault: Vault) -> None:
         self._vault, self._store = vault, vault.store
         notices = vault.store.notices.items()
-        closed = {path for path, notice in notices if notice.standing is not Standing.DOUBTFUL}
+        closed = {path for path, notice in notices if notice.treatment is not Treatment.DOUBTFUL}
         self._files = vault.store.files.stamps.keys() - closed
         self._subjects = {p: s for p, s in vault.store.subjects.items() if p in self._files}
 
@@ -200,7 +200,9 @@ class Outward:
             return f"/{fold(without_suffix(path))}".endswith(f"/{wanted}")
 
         known = [p for p in self._files if ends_so(p) and (p in self._subjects or self._fed_by(p))]
-        called = [p for p, each in self._subjects.items() if wanted in map(fold, each.card.names)]
+        called = [
+            p for p, each in self._subjects.items() if wanted in map(fold, each.identity.names)
+        ]
         matches = [name] if name in known else called or known
         if len(matches) > 1:
             raise UnknownError(f"That could be {listed(sorted(matches), 10)}.", "Give its path.")

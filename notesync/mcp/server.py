@@ -12,9 +12,9 @@ from pydantic import Field
 
 from notesync import __version__
 from notesync.errors import NotesyncError
-from notesync.mcp.disclosure import Outward, UnknownError
+from notesync.mcp.disclosure import Disclosure, UnknownError
 from notesync.plan.verdict import State
-from notesync.vault import reading
+from notesync.vault import read_vault
 
 _INSTRUCTIONS = (
     "notesync keeps summaries of the clients, projects and people in a folder of notes. "
@@ -32,10 +32,10 @@ def build(root: Path) -> MCPServer:
         "notesync", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
 
-    def ask(question: Callable[[Outward], msgspec.Struct]) -> dict[str, Any]:
+    def ask(question: Callable[[Disclosure], msgspec.Struct]) -> dict[str, Any]:
         # Opened for each call: calls run on any thread, and a note may just have become private.
         try:
-            answer = reading(root, lambda vault: question(Outward(vault)))
+            answer = read_vault(root, lambda vault: question(Disclosure(vault)))
         except UnknownError as error:
             raise ToolError(str(error)) from None
         except NotesyncError:

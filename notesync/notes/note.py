@@ -6,7 +6,7 @@ from functools import cached_property
 
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
-from notesync.model import Block, Notice, Standing
+from notesync.model import Block, Notice, Treatment
 from notesync.notes import block, dates, links, private
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Properties, read_front_matter
@@ -130,13 +130,13 @@ class Note:
         for region in self.regions:
             if not region.closed:
                 line = line_number(self.text, region.start)
-                return Notice(Standing.DOUBTFUL, _OPEN_COMMENT, line)
+                return Notice(Treatment.DOUBTFUL, _OPEN_COMMENT, line)
         return None
 
     @property
     def doubtful_date(self) -> Notice | None:
         if not self.date and dates.is_ambiguous(f"{self.title} | {self.properties.first('date')}"):
-            return Notice(Standing.DOUBTFUL, _AMBIGUOUS_DATE)
+            return Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DATE)
         return next(iter(self._warnings), None)
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from notesync.model import Notice, Standing
+from notesync.model import Notice, Treatment
 from notesync.notes import links, markdown, private
 from notesync.notes.lists import with_headings_as_bullets
 from notesync.notes.markdown import Node, Shape
@@ -103,7 +103,7 @@ class Outline:
         node.text = text = tidy(_without_syntax(node.text))
         node.task = task = task_in(text, node.shape is Shape.ITEM)
         if task and task.open and not task.due and has_ambiguous_date(text):
-            self.warnings.append(Notice(Standing.DOUBTFUL, _AMBIGUOUS_DUE, self._line(node.line)))
+            self.warnings.append(Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DUE, self._line(node.line)))
         return True
 
     def _take_page_fields(self, node: Node) -> None:

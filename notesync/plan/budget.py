@@ -10,7 +10,7 @@ _RESERVE = 0.1
 
 def allowance(account: Account, settings: Settings, kind: Kind) -> Budget:
     """A tenth is kept for scheduled work and a tenth for roll-ups, so that neither can starve."""
-    budget, named = account.budget, settings.named_kinds.values()
+    budget, named = account.budget, settings.overview_kinds.values()
     for_scheduled = not kind.at and (bool(account.eval_at) or any(other.at for other in named))
     for_roll_ups = not kind.note and any(not other.at for other in named)
     share = 1 - _RESERVE * (for_scheduled + for_roll_ups)

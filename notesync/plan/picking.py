@@ -26,7 +26,7 @@ def in_turn(queue: list[Work], turns: Mapping[str, Turn]) -> Iterator[Work]:
 
 
 def is_backfill(subject: Subject, verdict: Verdict) -> bool:
-    return verdict.trigger is Trigger.FIRST and not subject.is_named
+    return verdict.trigger is Trigger.FIRST and not subject.is_overview
 
 
 def after_turn(turns: Mapping[str, Turn], kind: str, waited: float, now: float) -> Turn:

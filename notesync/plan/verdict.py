@@ -134,7 +134,7 @@ def _work(subject: Subject, record: Record, given: Conditions) -> Verdict:
 
     current, recorded, block = is_current(subject, record), record.recorded, subject.block
     if subject.empty:
-        if current if subject.is_named else not (block and block.body):
+        if current if subject.is_overview else not (block and block.body):
             return Verdict(State.FRESH, "there is nothing to summarize yet")
         return queued(Action.CLEAR, Trigger.SOURCES, "it has no sources")
     if record.forced:

@@ -57,7 +57,7 @@ def estimate(
 
 
 def _roll_ups_to_follow(vault: Vault, due: Collection[str]) -> dict[str, tuple[Trigger, str]]:
-    named = [path for path, subject in vault.store.subjects.items() if subject.is_named]
+    named = [path for path, subject in vault.store.subjects.items() if subject.is_overview]
     return {
         path: (Trigger.SOURCES, "if the summaries that it is built from change")
         for path, verdict in vault.verdicts(named).items()

@@ -22,7 +22,7 @@ def locate(vault: Vault, file: Path) -> str:
         raise UsageError(f"{file} is outside the vault {vault.root}.", "Name a note inside it.")
     known = {*vault.store.files.stamps, *subjects}
     wanted = fold(without_suffix(file.as_posix()))
-    matches = [path for path, s in subjects.items() if wanted in map(fold, s.card.names)]
+    matches = [path for path, s in subjects.items() if wanted in map(fold, s.identity.names)]
     matches = matches or [p for p in known if f"/{fold(without_suffix(p))}".endswith(f"/{wanted}")]
     if len(matches) == 1:
         return matches[0]

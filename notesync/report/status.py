@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from notesync.config import places
 from notesync.health.checkup import Concern, last_checkup
-from notesync.model import Standing, Turn
+from notesync.model import Treatment, Turn
 from notesync.plan.verdict import State
 from notesync.store.ledger import Tally
 from notesync.vault import Vault
 
-_PROBLEMS = (Standing.UNREADABLE, Standing.STRAY, Standing.DOUBTFUL)
+_PROBLEMS = (Treatment.UNREADABLE, Treatment.STRAY, Treatment.DOUBTFUL)
 
 
 class DaemonStatus(Struct):
@@ -100,7 +100,7 @@ def status(vault: Vault) -> Status:
     store, now, account = vault.store, vault.clock(), vault.account
     last, pause, spent = last_checkup(vault), vault.pause, vault.spend.spent(now)
     files = sorted(store.notices.items())
-    problems = [FileStatus(p, n.message, n.line) for p, n in files if n.standing in _PROBLEMS]
+    problems = [FileStatus(p, n.message, n.line) for p, n in files if n.treatment in _PROBLEMS]
     problems += [FileStatus(path, f"{what} {remedy}") for path, what, remedy in mishaps(vault)]
     met = {subject.status for subject in store.subjects.values() if subject.status}
     return Status(
@@ -123,7 +123,9 @@ def status(vault: Vault) -> Status:
             account.budget.usd, account.budget.calls, spent.usd, spent.calls, spent.unpriced
         ),
         problems=problems,
-        skipped=[FileStatus(p, n.message, n.line) for p, n in files if n.standing not in _PROBLEMS],
+        skipped=[
+            FileStatus(p, n.message, n.line) for p, n in files if n.treatment not in _PROBLEMS
+        ],
         unknown_statuses=sorted(met - vault.settings.age_out_days.keys()),
         rescans=[RescanStatus(r.reason, moment(r.at), r.count) for r in store.journal.rescans()],
     )

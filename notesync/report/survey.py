@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from notesync.assigning import assign
 from notesync.config.account import DEFAULT_ANTHROPIC_MODEL, Account
-from notesync.index.parsed_file import Reading
+from notesync.index.parsed_file import ParsedFile
 from notesync.model import Trigger
 from notesync.notes.links import NOTE_SUFFIXES
 from notesync.report.estimate import Estimate, estimate
@@ -36,7 +36,7 @@ class Survey(Struct):
 
 
 def survey(vault: Vault) -> Survey:
-    subjects = [subject for subject in vault.store.subjects.values() if not subject.is_named]
+    subjects = [subject for subject in vault.store.subjects.values() if not subject.is_overview]
     full = [subject for subject in subjects if not subject.empty]
     preview = None
     if full:
@@ -59,7 +59,7 @@ def _suggestions(vault: Vault) -> list[Suggestion]:
     seen: Counter[tuple[str, str]] = Counter()
     for path in vault.store.files.stamps:
         found = read(f"{vault.root}/{path}") if path.lower().endswith(NOTE_SUFFIXES) else None
-        if found and (note := Reading.of(path, found.content, vault.settings).note):
+        if found and (note := ParsedFile.of(path, found.content, vault.settings).note):
             types = note.properties.plain("type", "category", "categories")
             seen.update({(label(name), "type") for name in types})
             seen.update((label(folder), "folder") for folder in path.split("/")[-2:-1])

@@ -4,7 +4,7 @@ import datetime as dt
 
 from msgspec import Struct
 
-from notesync.model import Call, Change, Source, SourceType, Standing, Subject, Summary, Trigger
+from notesync.model import Call, Change, Source, SourceType, Subject, Summary, Treatment, Trigger
 from notesync.notes.block import headline_of
 from notesync.plan.verdict import State, Verdict, ages_out_at
 from notesync.report.status import moment
@@ -90,10 +90,10 @@ def why(vault: Vault, path: str) -> Why:
 
 
 def _standing(vault: Vault, path: str, fed: int) -> tuple[str, str]:
-    if excluded := vault.index.roster.rules.for_path(path):
+    if excluded := vault.index.catalog.rules.for_path(path):
         return "ignored", f"It lies in {excluded[0]}/. {excluded[1].message}"
     notice = vault.store.notices.get(path)
-    if notice and notice.standing is not Standing.DOUBTFUL:
+    if notice and notice.treatment is not Treatment.DOUBTFUL:
         return "ignored", (f"Line {notice.line}: " if notice.line else "") + notice.message
     if path not in vault.store.files.stamps:
         return "ignored", "Only notes, CSV and TSV files are read, and no hidden or linked ones."

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
-from notesync.model import Card
+from notesync.model import Identity
 from notesync.notes import links
 from notesync.sources.clues import Clues
 from notesync.sources.plain_names import PlainNames
@@ -18,14 +18,14 @@ _NAMING_KEYS = {"client", "customer", "company", "project", "person", "contact"}
 
 class Directory:
     def __init__(
-        self, cards: Mapping[str, Card], namesakes: Callable[[str], Sequence[str]]
+        self, identities: Mapping[str, Identity], namesakes: Callable[[str], Sequence[str]]
     ) -> None:
         """`namesakes` gives every note, subject or not, whose file has a folded name."""
-        self.cards = cards
+        self.identities = identities
         self._owners: dict[str, list[str]] = {}  # the subjects that answer to each folded name
         self._spellings: dict[str, str] = {}
-        for path, card in sorted(cards.items()):
-            for key, name in {fold(name): name for name in reversed(card.names)}.items():
+        for path, identity in sorted(identities.items()):
+            for key, name in {fold(name): name for name in reversed(identity.names)}.items():
                 self._owners.setdefault(key, []).append(path)
                 self._spellings[key] = name
         self._files = {key: tuple(sorted(namesakes(key))) for key in self._owners}
@@ -35,12 +35,12 @@ class Directory:
             for key, owners in self._owners.items()
             if len({*owners, *self._files[key]}) == 1
         }
-        self._folders = {fold(folder): path for path in cards if (folder := own_folder(path))}
-        self.clients = {path: self._clients_of(path) for path, c in cards.items() if c.clients}
+        self._folders = {fold(folder): path for path in identities if (folder := own_folder(path))}
+        self.clients = {path: self._clients_of(path) for path, c in identities.items() if c.clients}
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process builds its own finders, which cannot be sent."""
-        return Directory, (self.cards, self._files.__getitem__)
+        return Directory, (self.identities, self._files.__getitem__)
 
     @cached_property
     def _tags(self) -> dict[str, set[str]]:
@@ -51,7 +51,7 @@ class Directory:
 
     @cached_property
     def _plain(self) -> PlainNames:
-        plain = {key: path for key, path in self._sole.items() if self.cards[path].match_plain}
+        plain = {key: path for key, path in self._sole.items() if self.identities[path].match_plain}
         return PlainNames(list(self._spellings.values()), plain)
 
     @cached_property
@@ -88,7 +88,7 @@ class Directory:
         if key.lower().removesuffix("s") not in _NAMING_KEYS:
             return None
         subject = self._sole.get(fold(value))
-        return subject if subject and self.cards[subject].match_plain else None
+        return subject if subject and self.identities[subject].match_plain else None
 
     def linked(self, target: str, origin: str) -> str | None:
         """The subject that a link leads to. A file's name wins over another note's alias."""
@@ -101,7 +101,7 @@ class Directory:
             return self._owners[key][0]
         if files := self._files.get(key):
             path = links.resolve(target, origin, files)
-            return path if path in self.cards else None
+            return path if path in self.identities else None
         return self._sole.get(key) if "/" not in target else None
 
     def tagged(self, tag: str) -> str | None:
@@ -117,9 +117,11 @@ class Directory:
                 yield self._folders[folder]
 
     def _clients_of(self, project: str) -> tuple[str, ...]:
-        values = self.cards[project].clients
+        values = self.identities[project].clients
         named = {subject for value in values for subject in self.named_by("client", value, project)}
-        return tuple(sorted(subject for subject in named if self.cards[subject].kind == "client"))
+        return tuple(
+            sorted(subject for subject in named if self.identities[subject].kind == "client")
+        )
 
     def differences(self, other: "Directory") -> set[str]:
         """The folded names that mean something else in the other directory."""
@@ -128,10 +130,10 @@ class Directory:
 
     def _meaning(self, key: str) -> object:
         """All that the name's owners say of themselves, but for their other names."""
-        cards = {path: self.cards[path] for path in self.owners(key)}
+        identities = {path: self.identities[path] for path in self.owners(key)}
         return self._files.get(key), [
-            (path, replace(card, names=_spellings(card, key)), self.clients.get(path))
-            for path, card in cards.items()
+            (path, replace(identity, names=_spellings(identity, key)), self.clients.get(path))
+            for path, identity in identities.items()
         ]
 
 
@@ -142,8 +144,8 @@ def own_folder(path: str) -> str | None:
     return folder if fold(name) == fold(links.title_of(path)) else None
 
 
-def _spellings(card: Card, key: str) -> tuple[str, ...]:
-    return tuple(name for name in card.names if fold(name) == key)
+def _spellings(identity: Identity, key: str) -> tuple[str, ...]:
+    return tuple(name for name in identity.names if fold(name) == key)
 
 
 @lru_cache(maxsize=4096)

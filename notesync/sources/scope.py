@@ -44,7 +44,7 @@ class Extractor:
     ) -> None:
         self.directory, self.settings, self.anchor = directory, settings, anchor
         self.keeps_agenda = any(kind.at for kind in settings.kinds.values())
-        self.keeps_pipeline = bool(settings.named_kinds)
+        self.keeps_pipeline = bool(settings.overview_kinds)
 
     def from_table(self, path: str, rows: list[Node]) -> dict[str, list[Source]]:
         file = _File(self, path, links.title_of(path), None)
@@ -76,8 +76,8 @@ class _File:
         self.extractor, self.directory = extractor, extractor.directory
         self.path, self.title, self.date = path, title, date
         self.place = f"{fold(title)}\x1e{date}"
-        card = self.directory.cards.get(path)
-        self.is_subject = bool(card)
+        identity = self.directory.identities.get(path)
+        self.is_subject = bool(identity)
         self.is_board = False
         self.columns_mention = False  # not in a CSV file, whose first row may be no header
         self.found: dict[str, list[Source]] = {}
@@ -112,8 +112,8 @@ class _File:
     def _content_properties(self, note: Note) -> list[_Property]:
         """Without bookkeeping, and without the headline that we wrote ourselves."""
         ours = (headline_of(note.block),)
-        card = self.directory.cards.get(self.path)
-        managed = fold(note.settings.kinds[card.kind].headline_property) if card else ""
+        identity = self.directory.identities.get(self.path)
+        managed = fold(note.settings.kinds[identity.kind].headline_property) if identity else ""
         skipped = note.bookkeeping
         return [
             _Property(key, found.values, found.line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from notesync.config import statuses
 from notesync.config.kinds import Kind
-from notesync.model import Card, Subject
+from notesync.model import Identity, Subject
 from notesync.notes.note import Note
 from notesync.text import fold, tidy, words
 
@@ -48,11 +48,17 @@ class Recognizer:
         properties = note.properties
         if not kind or note.is_board or properties.says_no("notesync"):
             return None
-        card = Card(kind) if named else _card(note, kind)
+        identity = Identity(kind) if named else _identity(note, kind)
         key = fold(self._kinds[kind].headline_property)
         lacks_property = bool(key) and not properties.plain(key)
         return Subject(
-            note.path, note.title, card, status_of(note), note.block, _hold(note), lacks_property
+            note.path,
+            note.title,
+            identity,
+            status_of(note),
+            note.block,
+            _hold(note),
+            lacks_property,
         )
 
     def _kind(self, note: Note) -> str | None:
@@ -87,12 +93,12 @@ def status_of(note: Note) -> str:
     return statuses.meaning(note.properties.first("status") or next(iter(tagged), ""))
 
 
-def _card(note: Note, kind: str) -> Card:
+def _identity(note: Note, kind: str) -> Identity:
     properties = note.properties
     keys = _CLIENT_KEYS if kind == "project" else ()
     clients = tuple(value for key in keys if key in properties for value in properties[key].values)
     names = tuple(dict.fromkeys(filter(None, _names(note, kind)))) or (note.path,)
-    return Card(kind, names, not properties.says_no("match_plain"), clients)
+    return Identity(kind, names, not properties.says_no("match_plain"), clients)
 
 
 def _names(note: Note, kind: str) -> Iterator[str]:

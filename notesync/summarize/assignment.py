@@ -73,7 +73,7 @@ class Assignment(Struct, frozen=True):
         full = (
             self.trigger is not Trigger.SOURCES
             or not self.standing_claims
-            or self.subject.is_named  # it is about the whole, not about what is new
+            or self.subject.is_overview  # it is about the whole, not about what is new
             or needed > selection.UPDATE_TOKENS
             or self.record.updates + 1 >= selection.FULL_EVERY
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from notesync.config.settings import Settings
-from notesync.model import Notice, Standing
+from notesync.model import Notice, Treatment
 from notesync.notes.links import NOTE_SUFFIXES, TABLE_SUFFIXES
 from notesync.text import fold
 
@@ -19,7 +19,7 @@ _CONFLICT_COPY = re.compile(
 DRAWING = "It is an Excalidraw drawing."
 
 
-class Rules:
+class IgnoreRules:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
@@ -34,11 +34,11 @@ class Rules:
         folded = fold(path)
         name = folded.rpartition("/")[2]
         if folded == "logseq" or folded.endswith(("logseq/bak", "logseq/version-files")):
-            return Notice(Standing.IGNORED, "It is Logseq's own folder.")
+            return Notice(Treatment.IGNORED, "It is Logseq's own folder.")
         if name == "node_modules":
-            return Notice(Standing.IGNORED, "It holds program files.")
+            return Notice(Treatment.IGNORED, "It holds program files.")
         if folded in self._settings.editor.templates or _TEMPLATE_FOLDER.fullmatch(name):
-            return Notice(Standing.IGNORED, "It is a template folder.")
+            return Notice(Treatment.IGNORED, "It is a template folder.")
         return self._by_setting(folded + "/")
 
     def for_file(self, path: str) -> Notice | None:
@@ -46,11 +46,11 @@ class Rules:
         if ignored := self._by_setting(folded):
             return ignored
         if "conflict" in folded and _CONFLICT_COPY.search(folded):
-            return Notice(Standing.STRAY, "It is a sync-conflict copy. Merge it, then delete it.")
+            return Notice(Treatment.STRAY, "It is a sync-conflict copy. Merge it, then delete it.")
         if folded.endswith(".excalidraw.md"):
-            return Notice(Standing.IGNORED, DRAWING)
+            return Notice(Treatment.IGNORED, DRAWING)
         if folded[:-3] in self._settings.editor.templates:
-            return Notice(Standing.IGNORED, "It is the daily note template.")
+            return Notice(Treatment.IGNORED, "It is the daily note template.")
         return None
 
     def for_path(self, path: str) -> tuple[str, Notice] | None:
@@ -59,14 +59,14 @@ class Rules:
         for depth in range(1, len(steps)):
             folder = "/".join(steps[:depth])
             if steps[depth - 1].startswith("."):
-                return folder, Notice(Standing.IGNORED, "It is a hidden folder.")
+                return folder, Notice(Treatment.IGNORED, "It is a hidden folder.")
             if notice := self.for_folder(folder):
                 return folder, notice
         return None
 
     def _by_setting(self, folded: str) -> Notice | None:
         if self._settings.ignore and self._is_ignored(folded):
-            return Notice(Standing.IGNORED, "It matches `ignore` in notesync.toml.")
+            return Notice(Treatment.IGNORED, "It matches `ignore` in notesync.toml.")
         if folded.removesuffix("/") in self._settings.editor.hidden:
-            return Notice(Standing.IGNORED, "It is under `:hidden` in Logseq's config.edn.")
+            return Notice(Treatment.IGNORED, "It is under `:hidden` in Logseq's config.edn.")
         return None

@@ -112,14 +112,14 @@ class Watcher(events.FileSystemEventHandler):
         with self._lock:
             if isinstance(event, events.EventsLostEvent):
                 self._lost = "the system's event queue overflowed"
-            elif not self._note(event):
+            elif not self._collect(event):
                 return
             if len(self._paths) > _MOST_PATHS:
                 self._paths.clear()
                 self._lost = self._lost or "many files changed at once"
         self._wake()
 
-    def _note(self, event: events.FileSystemEvent) -> bool:
+    def _collect(self, event: events.FileSystemEvent) -> bool:
         """Returns whether the event is worth waking for."""
         files = [os.fsdecode(file) for file in (event.src_path, event.dest_path) if file]
         paths = [

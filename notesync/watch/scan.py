@@ -10,17 +10,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
-from notesync.model import Notice, Standing
+from notesync.model import Notice, Treatment
 from notesync.notes.links import TABLE_SUFFIXES
 from notesync.store.state import Store
 from notesync.text import content_hash
-from notesync.watch.ignore import SUFFIXES, Rules
+from notesync.watch.ignore import SUFFIXES, IgnoreRules
 
 MAX_NOTE_BYTES = 5_000_000
 MAX_TABLE_BYTES = 50_000_000
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
-_BY_PATH = (Standing.IGNORED, Standing.STRAY)
+_BY_PATH = (Treatment.IGNORED, Treatment.STRAY)
 
 
 class Found(Struct, frozen=True):
@@ -52,7 +52,7 @@ class Scan(Struct):
 
 
 class Scanner:
-    def __init__(self, root: Path, rules: Rules, store: Store, reread: bool = False) -> None:
+    def __init__(self, root: Path, rules: IgnoreRules, store: Store, reread: bool = False) -> None:
         self._root, self._base = root, os.path.join(root, "")
         self._rules, self._store = rules, store
         self._known = store.files.stamps
@@ -71,7 +71,7 @@ class Scanner:
                 self._look_at(path.removesuffix("/"))
         if paths is not None or len(self._seen) != len(self._known) or self._scan.has_news:
             self._scan.gone = sorted(_within(self._known, paths).difference(self._seen))
-        earlier = {p: n for p, n in self._store.notices.items() if n.standing in _BY_PATH}
+        earlier = {p: n for p, n in self._store.notices.items() if n.treatment in _BY_PATH}
         self._scan.notices = {
             **dict.fromkeys(_within(earlier, paths).difference(self._notices)),
             **{
@@ -141,7 +141,7 @@ class Scanner:
             if self._admits(path + "/"):
                 self._walk(path + "/")
         elif stat.S_ISLNK(info.st_mode):
-            self._note_link(path)
+            self._report_link(path)
         elif stat.S_ISREG(info.st_mode):
             self._visit_file(path, info)
 
@@ -158,19 +158,19 @@ class Scanner:
 
     def _admits(self, path: str) -> bool:
         if not path.isascii() and (shown := path.encode(errors="replace").decode()) != path:
-            self._notices[shown] = Notice(Standing.STRAY, "Its name is not UTF-8. Rename it.")
+            self._notices[shown] = Notice(Treatment.STRAY, "Its name is not UTF-8. Rename it.")
             return False
         rules = self._rules
         if notice := rules.for_folder(path[:-1]) if path.endswith("/") else rules.for_file(path):
             self._notices[path] = notice
         return notice is None
 
-    def _note_link(self, path: str) -> None:
+    def _report_link(self, path: str) -> None:
         target = Path(os.path.realpath(self._base + path))
         if (path.lower().endswith(SUFFIXES) or os.path.isdir(target)) and self._admits(path):
             inside = target.is_relative_to(self._root)
             where = "a place that is read in its own right" if inside else "outside the vault"
-            self._notices[path] = Notice(Standing.IGNORED, f"It is a link to {where}.")
+            self._notices[path] = Notice(Treatment.IGNORED, f"It is a link to {where}.")
 
     def _cannot_enter(self, path: str, error: OSError) -> None:
         """Unreadable is not empty: what was known to be there is not taken for deleted."""
@@ -179,7 +179,7 @@ class Scanner:
         for inside in known:
             self._compare(inside, Found.of(problem))
         if not known and self._admits(path + "/"):
-            self._notices[path + "/"] = Notice(Standing.STRAY, str(problem))
+            self._notices[path + "/"] = Notice(Treatment.STRAY, str(problem))
 
     def _compare(self, path: str, found: Found) -> None:
         self._seen.append(path)

@@ -4,7 +4,7 @@ import datetime as dt
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
-from notesync.index.parsed_file import Reading
+from notesync.index.parsed_file import ParsedFile
 from notesync.notes.links import title_of
 from notesync.sources.directory import Directory
 from notesync.sources.fingerprint import fingerprint, on_day
@@ -22,14 +22,16 @@ class Shelf:
     def __init__(self, files, editor=OBSIDIAN, settings=""):
         self.settings = parse_settings(settings.encode(), editor)
         self.readings = {
-            path: Reading.of(path, text.encode() if isinstance(text, str) else text, self.settings)
+            path: ParsedFile.of(
+                path, text.encode() if isinstance(text, str) else text, self.settings
+            )
             for path, text in files.items()
         }
         readings, recognizer = self.readings.values(), Recognizer(self.settings.kinds, {})
         subjects = (recognizer.subject(reading.note) for reading in readings if reading.note)
         self.subjects = {subject.path: subject for subject in subjects if subject}
         self.directory = Directory(
-            {path: subject.card for path, subject in self.subjects.items()},
+            {path: subject.identity for path, subject in self.subjects.items()},
             lambda name: [path for path in files if fold(title_of(path)) == name],
         )
         anchors = {key: text for each in readings for key, text in each.anchors().items()}

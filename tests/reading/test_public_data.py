@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from notesync.model import Card, Progress
+from notesync.model import Identity, Progress
 from notesync.notes import links
 from notesync.notes.note import Note
 from notesync.notes.outline import walk
@@ -89,7 +89,7 @@ def test_links_lead_where_obsidian_says(parsed, public_data):
     vault = public_data / "vaults/tasks-demo"
     paths = {file.relative_to(vault).as_posix() for file in vault.rglob("*.md")}
     directory = Directory(
-        {path: Card("project", (links.title_of(path),)) for path in paths},
+        {path: Identity("project", (links.title_of(path),)) for path in paths},
         lambda name: [path for path in paths if fold(links.title_of(path)) == name],
     )
     for theirs, note in parsed:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UnreadableError
-from notesync.model import Card
+from notesync.model import Identity
 from notesync.notes import markdown
 from notesync.notes.links import title_of
 from notesync.notes.note import Note
@@ -46,8 +46,8 @@ notes = st.lists(st.tuples(line, gap).map("".join), max_size=10).map("".join)
 
 
 def extractor(paths, settings):
-    cards = {path: Card("client", (title_of(path),)) for path in paths}
-    return Extractor(Directory(cards, lambda _: ()), settings, lambda _: None)
+    identities = {path: Identity("client", (title_of(path),)) for path in paths}
+    return Extractor(Directory(identities, lambda _: ()), settings, lambda _: None)
 
 
 def assert_same_sources(extractor, path, data):

@@ -55,7 +55,7 @@ class Grounds:
 
     @classmethod
     def of(cls, subject: Subject, kind: Kind, sources: Sequence[Source], *also: str) -> "Grounds":
-        shown = (kind.request, subject.title, *subject.card.names, *also)
+        shown = (kind.request, subject.title, *subject.identity.names, *also)
         return cls(sources, *shown, language=kind.language)
 
     def missing(self, text: str) -> list[str]:
