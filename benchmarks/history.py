@@ -9,13 +9,13 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from msgspec.structs import replace
+from notesync.assigning import assign
 
 from benchmarks.timing import row
-from notesync.assigning import assign
 from notesync.config.account import account_file
 from notesync.config.places import register
 from notesync.heartbeat.beat import Heartbeat
-from notesync.model import Trigger
+from notesync.model.calls import Trigger
 from notesync.summarize.prompt import build
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault

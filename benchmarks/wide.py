@@ -8,7 +8,8 @@ from random import Random
 from benchmarks.timing import medians, notesync, row, script_command, timed
 from benchmarks.vault import generate
 from notesync.config.places import vault_folder
-from notesync.model import DAY, Call, Outcome, Trigger
+from notesync.model import DAY
+from notesync.model.calls import Call, Outcome, Trigger
 from notesync.store.state import STATE_FILE, Store
 
 CALLS_A_DAY = 300

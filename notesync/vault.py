@@ -4,20 +4,27 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
 
 from notesync.config import places
 from notesync.config.account import DIGEST, Account, read_account
 from notesync.config.settings import Settings, read_settings
 from notesync.index.assess import sources_of
 from notesync.index.index import Index
-from notesync.model import Pause, Source, Spent, Subject
-from notesync.plan.verdict import Conditions, State, Verdict, decide
+from notesync.model.calls import Pause, Spent, Trigger
+from notesync.model.sources import Source
+from notesync.model.subjects import Subject
+from notesync.plan.verdict import Conditions, State, Verdict, decide, is_current
 from notesync.store.database import is_damage
 from notesync.store.inbox import Inbox
 from notesync.store.lock import Lock
 from notesync.store.spend import SPEND_FILE, Spend
 from notesync.store.state import STATE_FILE, Store
+
+if TYPE_CHECKING:
+    from notesync.summarize.assignment import Assignment
 
 T = TypeVar("T")
 Clock = Callable[[], float]
@@ -42,7 +49,7 @@ class Vault:
         def kept(file: Path) -> Path | None:
             return file if commits or (file.exists() and not from_scratch) else None
 
-        self.store = Store(kept(self.folder / STATE_FILE))
+        self.store = Store(kept(self.folder / STATE_FILE), owns=commits)
         self.spend = Spend(kept(places.state_folder() / SPEND_FILE))
         if not commits and self.store.database.file:
             self.store.database.hold_still()
@@ -69,7 +76,7 @@ class Vault:
 
     @property
     def pause(self) -> Pause | None:
-        return self.store.meta.get("pause", Pause) if self.uses_model else None
+        return self.store.meta.pause.get() if self.uses_model else None
 
     def sources(self, subject: str) -> list[Source]:
         return sources_of(self.store, subject, self.clock())
@@ -77,6 +84,29 @@ class Vault:
     def children(self, subject: Subject) -> list[Subject]:
         kinds = self.settings.kinds[subject.kind].built_from
         return [child for child in self.store.subjects.values() if child.kind in kinds]
+
+    def assignment(self, subject: Subject, trigger: Trigger) -> "Assignment":
+        """All that a call, or the estimate of one, needs from the state."""
+        from notesync.summarize.assignment import Assignment  # a quiet run needs none
+
+        store, path = self.store, subject.path
+        record, sources = store.record(path), self.sources(path)
+        last = store.history.recorded(path, record.basis)
+        # A digest is no wording for a model to keep.
+        previous = store.history.get(last.id).reply if last and not last.digest else None
+        kind, basis = self.settings.kinds[subject.kind], store.history.basis(path)
+        assignment = Assignment.of(subject, record, kind, sources, basis, previous, trigger)
+        if not kind.built_from:
+            return assignment
+        children = [child for child in self.children(subject) if not child.empty]
+        stale = {
+            child.path for child in children if not is_current(child, store.record(child.path))
+        }
+        given = {source.path for source in sources}
+        missing = sum(child.path not in given for child in children)
+        return replace(
+            assignment, stale_children=frozenset(stale & given), missing_children=missing
+        )
 
     def verdicts(
         self, paths: Iterable[str] | None = None, patient: bool = True

@@ -1,4 +1,32 @@
-"""Words that are too common to be taken for a name without a link."""
+"""Each word list, once."""
+
+YES = ("true", "yes")
+NO = ("false", "no", "n", "off", "0", "null", "~")
+
+# Properties and columns, the most telling first.
+CLIENT_KEYS = ("client", "customer", "company", "account", "org")
+DEAL_KEYS = ("deal", "opportunity", "project")
+STAGE_KEYS = ("stage", "deal stage", "pipeline stage")
+VALUE_KEYS = ("value", "amount", "deal value", "fee", "budget")
+
+LEGAL_FORMS = frozenset("ag bv co corp gmbh inc kg llc ltd plc sa".split())
+
+# Each currency's signs, which may touch a number, and its codes and names.
+CURRENCIES = {
+    "dollars": ("$ ドル 美元 달러", "usd cad aud nzd dollar dollars dólar dólares"),
+    "euros": ("€ ユーロ 欧元 유로", "eur euro euros"),
+    "pounds": ("£ ポンド 英镑", "gbp pound pounds sterling pfund"),
+    "yen": ("¥ 円 元", "jpy yen cny rmb yuan"),
+    "francs": ("", "chf franc francs franken"),
+    "rupees": ("₹", "inr rs rupee rupees"),
+}
+CURRENCY_SIGNS = [sign for signs, _ in CURRENCIES.values() for sign in signs.split()]
+CURRENCY_NAMES = [name for _, names in CURRENCIES.values() for name in names.split()]
+# A pattern for any of them.
+CURRENCY = (
+    f"(?:{'|'.join(CURRENCY_SIGNS)}".replace("$", "[$]")
+    + f"|(?<![a-z])(?:{'|'.join(CURRENCY_NAMES)})(?![a-z]))"
+)
 
 # Words that may open a sentence, and so be capitalised, just before a name.
 FUNCTION_WORDS = frozenset(
@@ -15,15 +43,16 @@ FUNCTION_WORDS = frozenset(
 )
 
 # Capitalised beside a name, these do not make it someone else's.
-NEUTRAL_NEIGHBOURS = frozenset(
+NEUTRAL_NEIGHBOURS = LEGAL_FORMS | frozenset(
     """
     i i'm i'll i've monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri
-    january february march july september october november december ag bv co corp gmbh inc llc ltd
-    plc sa mr mrs ms dr call kickoff meeting notes review sync workshop demo proposal contract
+    january february march july september october november december
+    mr mrs ms dr call kickoff meeting notes review sync workshop demo proposal contract
     invoice quote renewal update check-in client customer project q1 q2 q3 q4 ceo cfo cto todo done
     """.split()
 )
 
+# Too common to be taken for a name without a link.
 ORDINARY_WORDS = (
     FUNCTION_WORDS
     | NEUTRAL_NEIGHBOURS

@@ -15,8 +15,6 @@ from notesync.cli import fast_path
 from notesync.cli.app import app
 from notesync.config.account import account_file
 from notesync.config.places import config_folder, state_folder
-from notesync.store.knock import Knock
-from notesync.store.lock import Lock
 from tests.process import COMMAND, notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -71,7 +69,7 @@ def test_status_and_why_are_true_of_the_disk_and_commit_nothing(world):
 
     notesync(world.root, "run", "--once")
     why = notesync(world.root, "why", CLIENT, "--json")
-    assert (why["state"], why["pending"], len(why["fingerprint"])) == ("fresh", [], 32)
+    assert (why["state"], why["pending"], len(why["fingerprint"])) == ("fresh", [], 12)
     assert (why["last"]["trigger"], why["last"]["changed"], why["last"]["changes"]) == (
         "sources",
         True,
@@ -294,20 +292,3 @@ def test_a_plain_form_means_what_typer_takes_it_to_mean(words, monkeypatch):
 @pytest.mark.parametrize("words", ["", "status --help", "why", "why a b", "run --vault", "log"])
 def test_every_other_form_is_left_to_typer(words):
     assert fast_path.plain_form(words.split()) is None
-
-
-def test_a_daemon_that_answers_a_knock_has_seen_even_what_no_event_told(make_world):
-    world = make_world()
-    world.run()
-    lock = Lock(world.vault.folder)
-    lock.acquire()
-    world.vault.inbox.folder.mkdir()
-    assert not Knock(world.vault.folder).was_answered()
-    world.tick_task()
-    world.events.clear()
-    knock = Knock(world.vault.folder)
-    world.beat()
-    assert knock.was_answered()
-    assert world.verdict().state == "waiting"
-    assert list(world.vault.inbox.folder.iterdir()) == []
-    lock.release()

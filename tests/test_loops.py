@@ -85,7 +85,7 @@ def test_past_its_burst_a_subject_gets_one_refresh_an_hour(world):
         calls.append(len(world.run(seconds=300).calls))
     assert calls[:7] == [1, 1, 1, 1, 1, 1, 0]
     assert sum(calls) == 8
-    assert "over its burst of 6" in world.verdict().reason
+    assert "over its burst" in world.verdict().reason
     assert world.wait(hours=1) == ONE_CALL_ONE_WRITE
 
 

@@ -6,7 +6,8 @@ import msgspec
 import pytest
 
 from notesync.health.self_check import check
-from notesync.model import DAY, HOUR, Call, Outcome, Trigger
+from notesync.model import DAY, HOUR
+from notesync.model.calls import Call, Outcome, Trigger
 from notesync.report.page import data, gather, render
 from tests.process import notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY
@@ -169,7 +170,7 @@ def test_a_loop_is_on_the_first_screen_and_links_to_the_lines_that_caused_it(wor
     verdict = tab.locator("#verdict")
     assert verdict.locator("h2").inner_text() == "Possible regeneration loop"
     assert verdict.locator("ins mark").bounding_box()["y"] < 700
-    assert "unchanged share" in tab.inner_text("#check")
+    assert "said nothing new" in tab.inner_text("#check")
 
     latest = tab.locator("article").first
     assert not latest.is_visible()

@@ -2,7 +2,9 @@
 
 import pytest
 
-from notesync.config.places import state_folder
+from notesync.config.places import state_folder, vault_folder
+from notesync.store.state import STATE_FILE
+from tests.process import notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL
 
 DIARY = "Journal/2031-03-03.md"
@@ -189,3 +191,24 @@ def test_a_roll_up_that_is_switched_off_is_purged_too(make_world):
     world.run()
     world.stop()
     assert b"bankrupt" not in stored()
+
+
+def test_a_run_purges_what_a_logseq_block_hid(tmp_path):
+    anchor = "6500aaaa-0000-4000-8000-000000000001"
+    pages = {f"pages/{n}.md": f"- [[Orlen]] (({anchor}))\n" for n in range(3)}
+    pages |= {
+        "notesync.toml": "",
+        "logseq/config.edn": "{}",
+        "pages/Orlen.md": "type:: client\n",
+        "journals/2031_03_04.md": f"- [[Orlen]] (({anchor}))\n",
+        "pages/Quote.md": f"- They are nearly bankrupt\n  id:: {anchor}\n",
+    }
+    for path, text in pages.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    client, state = tmp_path / "pages/Orlen.md", vault_folder(tmp_path) / STATE_FILE
+    notesync(tmp_path, "run", "--once")
+    assert b"bankrupt" in client.read_bytes() and b"bankrupt" in state.read_bytes()
+    (tmp_path / "pages/Quote.md").write_text("private:: true\n\n" + pages["pages/Quote.md"])
+    notesync(tmp_path, "run", "--once")
+    assert b"bankrupt" not in client.read_bytes() + state.read_bytes()

@@ -12,9 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from notesync.config.places import find_vault, vault_folder
+from notesync.config.places import find_vault
 from notesync.errors import UsageError
-from notesync.store.knock import Knock
 
 _WATCH_SECONDS = 2
 
@@ -26,31 +25,27 @@ def run(
     log_file: Path | None = None,
     json: bool = False,
 ) -> None:
-    from notesync.cli import run
+    from notesync.cli import run as running
 
     if json and not dry_run:
         raise UsageError("--json goes with --dry-run.", "After a run, use `status --json`.")
     if dry_run:
-        run.dry_run(find_vault(vault), json)
-    elif once and not log_file:
-        run.once(find_vault(vault))
+        running.dry_run(find_vault(vault), json)
     else:
-        run.watch(vault, log_file, once)
+        running.run(vault, once, log_file)
 
 
 def status(
     vault: Path | None = None, all: bool = False, watch: bool = False, json: bool = False
 ) -> None:
     root = find_vault(vault)
-    knock = Knock(vault_folder(root))
     from notesync.cli.terminal import clear, show, show_json
     from notesync.report.status import status
     from notesync.report.text.status import status_lines
     from notesync.vault import read_vault
 
-    is_scanned = knock.was_answered()
     while True:
-        found, is_scanned = read_vault(root, status, scans=not is_scanned), False
+        found = read_vault(root, status)
         if watch and not json:
             clear()
         show_json(found) if json else show(status_lines(found, all))
@@ -63,15 +58,13 @@ def status(
 
 def why(file: Path, vault: Path | None = None, sources: bool = False, json: bool = False) -> None:
     root = find_vault(vault, file)
-    knock = Knock(vault_folder(root))
     from notesync.cli.terminal import show, show_json
     from notesync.report.locate import locate
     from notesync.report.text.why import why_lines
     from notesync.report.why import why
     from notesync.vault import read_vault
 
-    scans = not knock.was_answered()
-    found = read_vault(root, lambda opened: why(opened, locate(opened, file)), scans)
+    found = read_vault(root, lambda opened: why(opened, locate(opened, file)))
     show_json(found) if json else show(why_lines(found, time.time(), sources))
 
 

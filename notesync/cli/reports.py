@@ -10,7 +10,7 @@ from notesync.cli.options import File, Folder, Json, OptionalFile
 from notesync.cli.terminal import say, show, show_json
 from notesync.config.places import find_vault
 from notesync.errors import UsageError
-from notesync.model import Call
+from notesync.model.calls import Call
 from notesync.report.locate import locate
 from notesync.vault import Vault, read_vault
 

@@ -51,7 +51,7 @@ def refresh(
 
 def undo(file: File, vault: Folder = None) -> None:
     """Bring the previous summary back. It stays until a source changes."""
-    from notesync.report.history import previous_entry
+    from notesync.heartbeat.requests import previous_entry
 
     def plan(opened: Vault) -> str:
         path = locate_subject(opened, file)

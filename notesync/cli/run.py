@@ -39,26 +39,6 @@ def _estimate_first(vault: Vault) -> list[Line]:
     return list(estimate_lines(estimate(vault), itemised=False))
 
 
-def once(root: Path) -> None:
-    from notesync.daemon.once import as_writer, run_once
-
-    shown = Pass()
-
-    def work(vault: Vault) -> bool:
-        check_ready(vault.account)
-        if vault.uses_model:
-            catch_up(vault)
-            show(_estimate_first(vault))
-            gc.freeze()  # or loading the SDK would go through the whole index, again and again
-            gc.enable()  # this may take hours
-        failed = run_once(vault, shown.tell, shown.progress)
-        show_outcome(vault, None, shown.told["written"])
-        return bool(failed)
-
-    if as_writer(root, shown.tell, work):
-        sys.exit(1)
-
-
 def show_outcome(vault: Vault, paths: list[str] | None, written: int | None = None) -> None:
     verdicts = vault.verdicts(paths, patient=False)
     unsettled = [(path, v) for path, v in sorted(verdicts.items()) if v.state is not State.FRESH]
@@ -71,26 +51,35 @@ def show_outcome(vault: Vault, paths: list[str] | None, written: int | None = No
         say("`notesync init` suggests kinds of notes to summarize.")
 
 
-def watch(folder: Path | None, log_file: Path | None, once: bool) -> None:
+def run(folder: Path | None, once: bool, log_file: Path | None) -> None:
     from notesync.daemon.once import as_writer, run_once
-    from notesync.daemon.until_stopped import Daemon
 
-    tell = tell_log(log_file) if log_file else tell_terminal
-    for number in (signal.SIGINT, signal.SIGTERM):
+    shown = Pass()
+    is_watched = once and not log_file  # by someone who waits for it to end
+    tell = shown.tell if is_watched else tell_log(log_file) if log_file else tell_terminal
+    for number in () if once else (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))  # until the daemon takes them over
 
     def work(vault: Vault) -> bool:
+        """Returns whether anything failed."""
         check_ready(vault.account)
-        catch_up(vault)  # before there are threads, so that a first reading can use every core
-        for line in _estimate_first(vault):
-            tell("", line.text)
-        if once:
-            return bool(run_once(vault, tell, lambda left: None))
-        tell("", f"Watching {vault.root}")
-        gc.enable()
-        Daemon(vault, tell).run()
-        tell("", "Stopped.")
-        return False
+        if vault.uses_model or not once:
+            catch_up(vault)
+            for line in _estimate_first(vault):
+                tell("", line.text)
+            gc.freeze()  # or loading the SDK would go through the whole index, again and again
+            gc.enable()  # this may take hours
+        if not once:
+            from notesync.daemon.until_stopped import Daemon
+
+            tell("", f"Watching {vault.root}")
+            Daemon(vault, tell).run()
+            tell("", "Stopped.")
+            return False
+        failed = run_once(vault, tell, shown.progress if is_watched else lambda left: None)
+        if is_watched:
+            show_outcome(vault, None, shown.told["written"])
+        return bool(failed)
 
     try:
         failed = as_writer(find_vault(folder), tell, work)

@@ -32,13 +32,14 @@ def init(
 ) -> None:
     """Look at a folder, write its notesync.toml, and choose a provider. Touches no note."""
     from notesync.cli.init import InitDialogue
+    from notesync.cli.init_provider import ProviderDialogue
 
     root = (folder or vault or Path.cwd()).expanduser().resolve()
     if not root.is_dir():
         raise UsageError(f"{root} is not a folder.", "Name the folder that holds your notes.")
     steps = InitDialogue(root, asks=not yes)
     steps.set_up_vault()
-    steps.choose_provider(provider, model, base_url)
+    ProviderDialogue(root, asks=not yes).choose(provider, model, base_url)
     steps.point_onward()
 
 

@@ -2,11 +2,13 @@
 
 import os
 import re
-import unicodedata
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+
+from notesync.formats import without_suffix
+from notesync.text import fold
 
 # A file under .obsidian/, and the keys that lead to the setting.
 _PERIODIC_NOTES = "plugins/periodic-notes/data.json"
@@ -37,9 +39,9 @@ def read_editor(root: Path) -> Editor:
     hidden = re.findall(r'"/?([^"]+?)/?"', "".join(_HIDDEN.findall(logseq)))
     return Editor(
         logseq=_is_logseq(root),
-        templates=tuple(_folded(path).removesuffix(".md") for path in templates if path),
+        templates=tuple(without_suffix(fold(path)) for path in templates if path),
         date_formats=tuple(filter(None, formats)),
-        hidden=tuple(map(_folded, hidden)),
+        hidden=tuple(map(fold, hidden)),
     )
 
 
@@ -65,7 +67,3 @@ def _is_logseq(root: Path) -> bool:
         return os.path.exists(root / name)
 
     return has("logseq") or (has("pages") and has("journals") and not has(".obsidian"))
-
-
-def _folded(path: str) -> str:
-    return unicodedata.normalize("NFC", path).casefold().replace("’", "'")

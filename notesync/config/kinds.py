@@ -12,6 +12,7 @@ from notesync.config import toml
 from notesync.config.places import FILE
 from notesync.config.schedule import Schedule
 from notesync.errors import UsageError
+from notesync.formats import is_note
 
 CLAIM_CHARS = 400  # the longest headline or point
 
@@ -137,7 +138,7 @@ def _check(name: str, kind: Kind, kinds: Mapping[str, Kind]) -> None:
 def _check_note(name: str, kind: Kind, kinds: Mapping[str, Kind]) -> None:
     steps = kind.note.split("/")
     strange = "\\" in kind.note or not kind.note.isprintable() or PureWindowsPath(kind.note).anchor
-    if strange or not kind.note.endswith(".md") or any(s[:1] in ("", ".") for s in steps):
+    if strange or not is_note(kind.note) or any(s[:1] in ("", ".") for s in steps):
         problem = f"`note` must be a .md file inside the vault, not {kind.note!r}."
         raise _refusal(name, problem, 'Write it like "Reports/Company.md".')
     if "{" in (kind.note.replace("{date}", "") if kind.at else kind.note):

@@ -70,8 +70,8 @@ class Daemon:
 
     def _record_polling(self) -> None:
         meta, why = self._vault.store.meta, self._watcher.polling or None
-        if meta.get("polling", str) != why:
-            meta.set("polling", why)
+        if meta.polling.get() != why:
+            meta.polling.set(why)
             self._tell("", f"Polling, because {why}." if why else "Watching again.")
 
     def _clock_jump(self) -> str | None:

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from notesync.config import places
 from notesync.config.account import DIGEST, Account
 from notesync.errors import NotesyncError
-from notesync.evaluation.scenario import Scenario, Score
+from notesync.evaluation.scenario import Scenario
 from notesync.evaluation.scenarios import GOOD_ENOUGH
-from notesync.model import Call, Outcome, Trigger
+from notesync.model.calls import Call, Outcome, Trigger
+from notesync.model.replies import Score
 from notesync.store.spend import SPEND_FILE, Spend
 from notesync.store.state import STATE_FILE, Store
 from notesync.summarize.attempt import Attempt
@@ -62,7 +63,7 @@ def run(
         return
     meter = Meter(connect(account))
     # This needs no lock: the ledger is only added to, and no process keeps a copy of it.
-    store = Store(places.register(root) / STATE_FILE if root else None)
+    store = Store(places.register(root) / STATE_FILE if root else None, owns=False)
     spend = Spend(places.state_folder() / SPEND_FILE)
     with closing(store.database), closing(spend.database):
         billing = Billing(spend, store.ledger, "eval")

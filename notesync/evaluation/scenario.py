@@ -8,12 +8,16 @@ from msgspec.structs import replace
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
-from notesync.model import Claim, Record, Reply, Source, Subject, Trigger
+from notesync.model.calls import Trigger
+from notesync.model.records import Record
+from notesync.model.replies import Claim, Reply, Score
+from notesync.model.sources import Source
+from notesync.model.subjects import Subject
 from notesync.notes.note import Note
 from notesync.sources.directory import Directory
-from notesync.sources.fingerprint import on_day
 from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
+from notesync.sources.today import on_day
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import total_cost
 from notesync.summarize.digest import digest
@@ -22,14 +26,6 @@ from notesync.text import words
 
 SUBJECT = "Clients/Tern Pottery.md"
 TODAY = dt.date(2030, 5, 20)
-
-
-class Score(Struct, frozen=True):
-    name: str
-    passed: bool
-    detail: str
-    cost_usd: float | None
-    summary: str = ""
 
 
 class Scenario(Struct, frozen=True):

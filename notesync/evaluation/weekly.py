@@ -1,25 +1,18 @@
 """The scheduled `eval`, one scenario at a time, so that it shares the calls with other work."""
 
-from msgspec import Struct
-
 from notesync.config.schedule import Schedule
 from notesync.evaluation.run import as_tests
-from notesync.evaluation.scenario import Scenario, Score
+from notesync.evaluation.scenario import Scenario
 from notesync.evaluation.scenarios import SCENARIOS
-from notesync.model import Call
+from notesync.model.calls import Call
+from notesync.model.replies import Evaluation
 from notesync.summarize.providers import ProviderError
 from notesync.summarize.result import Result
 from notesync.vault import Vault
 
 
-class Evaluation(Struct):
-    slot: str
-    model: str
-    scores: list[Score] = []
-
-
 def latest(vault: Vault) -> Evaluation | None:
-    return vault.store.meta.get("eval", Evaluation)
+    return vault.store.meta.evaluation.get()
 
 
 def _current(vault: Vault) -> Evaluation:
@@ -37,5 +30,5 @@ def record_score(vault: Vault, scenario: Scenario, result: Result) -> list[Call]
     if not isinstance(result.error, ProviderError) and scenario is next_scenario(vault):
         evaluation = _current(vault)
         evaluation.scores.append(scenario.score(scenario.assignment(), result))
-        vault.store.meta.set("eval", evaluation)
+        vault.store.meta.evaluation.set(evaluation)
     return as_tests(result)

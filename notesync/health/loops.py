@@ -1,4 +1,4 @@
-"""Signs of a regeneration loop. They are read from the ledger now, however old the self-check."""
+"""The one loop detector, which the self-check and the page both ask."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,12 +7,16 @@ from itertools import islice
 from msgspec import Struct
 
 from notesync.config.account import DIGEST
-from notesync.health.self_check import FEWEST_IDLE, HIGH_SHARE
-from notesync.model import DAY, Change, Trigger
+from notesync.model import DAY
+from notesync.model.calls import Trigger
+from notesync.model.sources import Change
 from notesync.plan.pacing import echo_hold
 from notesync.store.ledger import Tally
 from notesync.vault import Vault
 
+FEWEST_IDLE = 8  # fewer calls than this that changed nothing are no pattern
+HIGH_SHARE = 0.6
+CLIMB = 0.25
 # Calls for one subject in two days. After its burst it gets one an hour, and people sleep.
 ROUND_THE_CLOCK = 42
 # One busy note in a quiet vault makes a few idle calls by chance, so it needs more than the vault.
@@ -38,15 +42,23 @@ def find_loop(vault: Vault) -> Loop | None:
     store, now = vault.store, vault.clock()
     signs: list[str] = []
     suspects = dict(_echoes(vault))
+
+    def by_subject(since: float, until: float = float("inf")) -> dict[str, Tally]:
+        """An age-out or a forced call is expected to change nothing, and so is a digest."""
+        return store.ledger.tally("subject", since, until, but=DIGEST, trigger=Trigger.SOURCES)
+
     for days in (7, 2):
-        # An age-out or a forced call is expected to change nothing, and so is a digest.
-        tallies = store.ledger.tally(
-            "subject", now - days * DAY, but=DIGEST, trigger=Trigger.SOURCES
-        )
+        since = now - days * DAY
+        tallies, before = by_subject(since), Tally.sum(by_subject(since - 14 * DAY, since).values())
         idlest = sorted(tallies, key=lambda path: -tallies[path].idle)
         named = [path for path in idlest if _is_idling(tallies[path], FEWEST_IDLE_OF_ONE)]
-        if _is_idling(total := Tally.sum(tallies.values()), FEWEST_IDLE):
-            signs = signs or [_idle_in_words(total, days)]
+        total = Tally.sum(tallies.values())
+        is_climbing = (
+            before.accepted >= FEWEST_IDLE and total.idle_share >= before.idle_share + CLIMB
+        )
+        if _is_idling(total, FEWEST_IDLE) or (is_climbing and total.idle >= FEWEST_IDLE):
+            climb = f", climbing from {before.idle_share:.0%}" if is_climbing else ""
+            signs = signs or [_idle_in_words(total, days) + climb]
             named = named or [path for path in idlest[:_MOST_NAMED] if tallies[path].idle]
         suspects = {path: _idle_in_words(tallies[path], days) for path in named} | suspects
     recent = store.ledger.tally("subject", now - 2 * DAY)

@@ -3,21 +3,19 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
+from notesync.causes import Cause
 from notesync.config.account import DIGEST
 from notesync.health.checkup import Checkup, Concern, last_checkup, save_checkup
-from notesync.model import DAY, MINUTE, Trigger
+from notesync.health.loops import find_loop
+from notesync.health.mishaps import mishaps
+from notesync.model import DAY, MINUTE
 from notesync.plan.picking import is_backfill
-from notesync.plan.verdict import BUDGET_TOO_SMALL, State, Verdict
-from notesync.report.status import mishaps
-from notesync.store.ledger import Tally
+from notesync.plan.verdict import State, Verdict
 from notesync.text import count, listed
 from notesync.vault import Vault
 from notesync.watch.scan import Scan, read
 
 WEEK = 7 * DAY
-FEWEST_IDLE = 8  # fewer calls than this that changed nothing are no pattern
-HIGH_SHARE = 0.6
-CLIMB = 0.25
 
 
 def check(vault: Vault, thorough: bool = False) -> Checkup:
@@ -30,7 +28,7 @@ def check(vault: Vault, thorough: bool = False) -> Checkup:
     vault.look(None if scan.has_news else ())
     verdicts = vault.verdicts()
     findings += [
-        *_idle_calls(vault),
+        *_loop(vault),
         *_starved(vault, verdicts),
         *_stuck(verdicts),
         *_provider(vault, verdicts),
@@ -44,32 +42,15 @@ def check(vault: Vault, thorough: bool = False) -> Checkup:
     return checkup
 
 
-def _idle_calls(vault: Vault) -> Iterator[Concern]:
-    """An age-out or a forced call is expected to change nothing. One for new sources is not."""
-    ledger, now = vault.store.ledger, vault.clock()
-
-    def by_subject(since: float, until: float = float("inf")) -> dict[str, Tally]:
-        return ledger.tally("subject", since, until, but=DIGEST, trigger=Trigger.SOURCES)
-
-    for days in (2, 7):
-        since = now - days * DAY
-        subjects = by_subject(since)
-        recent = Tally.sum(subjects.values())
-        before = Tally.sum(by_subject(since - 2 * WEEK, since).values())
-        share = recent.idle_share
-        is_climbing = before.accepted >= FEWEST_IDLE and share >= before.idle_share + CLIMB
-        if recent.idle >= FEWEST_IDLE and (is_climbing or share >= HIGH_SHARE):
-            top = sorted(subjects.items(), key=lambda item: -item[1].idle)[:3]
-            named = ", ".join(f"{path} ({tally.idle})" for path, tally in top if tally.idle)
-            climb = f", and it is climbing from {before.idle_share:.0%}" if is_climbing else ""
-            yield Concern(
-                "unchanged",
-                f"The unchanged share of calls for changed sources is {share:.0%} over "
-                f"{days} days{climb}. Most were for {named}.",
-                "Run `notesync why` on these, and put what keeps changing in `ignore` or "
-                "`ignore_properties`.",
-            )
-            return
+def _loop(vault: Vault) -> Iterator[Concern]:
+    if loop := find_loop(vault):
+        suspects = [f"{path}: {sign}." for path, sign in list(loop.suspects.items())[:3]]
+        yield Concern(
+            "unchanged",
+            " ".join([*(f"In the whole vault, {sign}." for sign in loop.signs), *suspects]),
+            "Run `notesync why` on these, and put what keeps changing in `ignore` or "
+            "`ignore_properties`.",
+        )
 
 
 def _starved(vault: Vault, verdicts: Mapping[str, Verdict]) -> Iterator[Concern]:
@@ -103,7 +84,7 @@ def _stuck(verdicts: Mapping[str, Verdict]) -> Iterator[Concern]:
 def _provider(vault: Vault, verdicts: Mapping[str, Verdict]) -> Iterator[Concern]:
     if pause := vault.pause:
         yield Concern("provider", "The provider is paused.", pause.reason)
-    if paths := sorted(path for path, v in verdicts.items() if v.reason == BUDGET_TOO_SMALL):
+    if paths := sorted(path for path, v in verdicts.items() if v.cause is Cause.BUDGET_TOO_SMALL):
         message = f"The budget is too small for one call for {listed(paths)}."
         yield Concern("budget", message, "Raise it in config.toml.")
 
@@ -111,10 +92,10 @@ def _provider(vault: Vault, verdicts: Mapping[str, Verdict]) -> Iterator[Concern
 def _watcher(vault: Vault) -> Iterator[Concern]:
     if not vault.is_running:
         return
-    if polling := vault.store.meta.get("polling", str):
+    if polling := vault.store.meta.polling.get():
         remedy = "On Linux, raise fs.inotify.max_user_watches, and start notesync again."
         yield Concern("watcher", f"Changes are found by polling, because {polling}.", remedy)
-    if trouble := vault.store.meta.get("trouble", str):
+    if trouble := vault.store.meta.standing_by.get():
         yield Concern("watcher", "The daemon is standing by.", trouble)
 
 

@@ -10,7 +10,6 @@ from notesync.errors import UsageError
 from notesync.heartbeat import upkeep
 from notesync.plan.picking import Work, after_turn, in_turn, is_backfill
 from notesync.plan.verdict import Action, State, Verdict
-from notesync.store.knock import answering
 from notesync.summarize.providers import Provider, connect
 from notesync.vault import Vault
 
@@ -103,13 +102,12 @@ class Heartbeat:
         self._rescan = self._rescan or rescan
         if not self._settings_are_at_rest():
             return False
-        with answering(vault.folder) as knocked:
-            vault.look(None if self._rescan or knocked else paths)
+        vault.look(None if self._rescan else paths)
         if not self._rescan:
             return False
         with vault.store.transaction():
             vault.store.journal.add_rescan(vault.clock(), self._rescan)
-            vault.store.meta.set("trouble", None)
+            vault.store.meta.standing_by.set(None)
         self._rescan = None
         return True
 
@@ -117,8 +115,8 @@ class Heartbeat:
         """Nothing is sent, and nothing counts as deleted, until the settings can be read."""
         self._rescan, self._new_settings = "the settings could be read again", None
         self.has_work = False
-        if self.vault.store.meta.get("trouble", str) != trouble:
-            self.vault.store.meta.set("trouble", trouble)
+        if self.vault.store.meta.standing_by.get() != trouble:
+            self.vault.store.meta.standing_by.set(trouble)
             self.tell("", f"Standing by. {trouble}")
 
     def _settings_are_at_rest(self) -> bool:
@@ -131,7 +129,7 @@ class Heartbeat:
             if self.patient and 0 <= now - self._new_settings[1] < SETTINGS_REST:
                 return False
             if found[1] != vault.account:
-                vault.store.meta.set("pause", None)
+                vault.store.meta.pause.set(None)
             vault.adopt(*found)
             self.tell("", "The settings changed.")
         self._new_settings = None

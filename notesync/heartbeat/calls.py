@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from notesync.assigning import assign
 from notesync.config.account import DIGEST, Account, Budget
 from notesync.errors import UsageError
 from notesync.heartbeat import outcome, upkeep
-from notesync.model import Call, Outcome, Subject, Trigger
+from notesync.model.calls import Call, Outcome, Trigger
+from notesync.model.subjects import Subject
+from notesync.plan import record as transitions
 from notesync.plan.budget import allowance
 from notesync.plan.picking import Work
 from notesync.summarize import selection
@@ -87,7 +88,7 @@ class Calls:
         return self._connected[1]
 
     def _digest(self, subject: Subject, trigger: Trigger) -> None:
-        assignment = assign(self._vault, subject, trigger)
+        assignment = self._vault.assignment(subject, trigger)
         call = Call(self._vault.clock(), subject.path, subject.kind, trigger, DIGEST)
         self._log(self._land(assignment, None, attempt_digest(assignment, call)))
 
@@ -104,7 +105,7 @@ class Calls:
             return False
         subject = vault.store.subjects[path]
         model = vault.account.model_for(subject.kind)
-        assignment = assign(vault, subject, verdict.trigger)
+        assignment = vault.assignment(subject, verdict.trigger)
         chosen = assignment.select(self._limits.get(model, selection.FULL_TOKENS))
         attempt = Attempt(assignment, chosen, meter)
         call = Call(vault.clock(), path, subject.kind, verdict.trigger, model)
@@ -115,7 +116,8 @@ class Calls:
 
         if self._take_off(path, attempt, call, allowed, land):
             return True
-        vault.store.remember(path, needs_usd=cost_of(attempt.worst_cases(call)))
+        usd = cost_of(attempt.worst_cases(call))
+        vault.store.update(path, transitions.after_refused_reservation, usd)
         return False
 
     def _files_behind(self, path: str) -> set[str]:
@@ -174,7 +176,7 @@ class Calls:
                 if isinstance(result.error, ProviderError):
                     outcome.pause_provider(vault, result.error, key)
                 elif (pause := vault.pause) and pause.until <= vault.clock():
-                    vault.store.meta.set("pause", None)
+                    vault.store.meta.pause.set(None)
                 calls = flight.land(result)
                 self._log(calls)
             self._billing.settle(flight.reservations, calls)
@@ -188,7 +190,7 @@ class Calls:
             detail = "Discarded: the note went away, or a source became private, during the call."
             return [replace(call, outcome=Outcome.FAILED, detail=detail) for call in result.calls]
         if result.review:
-            store.remember(path, review=result.review)
+            store.update(path, transitions.after_review, result.review)
             store.history.log_findings(path, vault.clock(), result.findings)
         if result.reply:
             vault.index.mark_overviews_stale()

@@ -1,27 +1,26 @@
 """Takes notesync out of a vault: each note becomes what it would have been without it."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
+from notesync.formats import is_note
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.upkeep import catch_up
 from notesync.heartbeat.write_back import headlines
 from notesync.notes import splice
-from notesync.notes.links import NOTE_SUFFIXES
 from notesync.notes.note import Note
+from notesync.notes.regions import MARKER
+from notesync.plan import record as transitions
 from notesync.store.writes import Write
 from notesync.text import content_hash
 from notesync.vault import Vault
 from notesync.watch.scan import read
 from notesync.write.in_place import ChangedError, explain, remove
 from notesync.write.recovery import write_all
-
-_MARKER = re.compile(rb"<!--\s*notesync\s*:")
 
 
 class Plan(Struct):
@@ -33,7 +32,7 @@ def plan(vault: Vault) -> Plan:
     catch_up(vault)
     found = Plan()
     keys = {kind.headline_property for kind in vault.settings.kinds.values()} - {""}
-    keys |= vault.store.meta.get("properties", set[str]) or set()
+    keys |= vault.store.meta.properties.get() or set()
     for path, old in _notes(vault.root):
         is_known = path in vault.store.records
         if isinstance(old, UnreadableError):
@@ -44,7 +43,7 @@ def plan(vault: Vault) -> Plan:
                 if (write := _cleaning(vault, path, old, keys)).new != old:
                     found.writes.append(write)
             except UnreadableError as error:
-                if _MARKER.search(old):
+                if MARKER.search(old.decode(errors="replace")):
                     found.kept[_as_utf8(path)] = str(error)
     return found
 
@@ -68,8 +67,8 @@ def _notes(root: Path) -> Iterator[tuple[str, bytes | UnreadableError]]:
         prefix = "".join(part + "/" for part in Path(folder).relative_to(root).parts)
         for name in sorted(names):
             file = os.path.join(folder, name)
-            is_note = name.lower().endswith(NOTE_SUFFIXES) and os.path.isfile(file)
-            if is_note and not os.path.islink(file) and (found := read(file)):
+            is_plain_file = os.path.isfile(file) and not os.path.islink(file)
+            if is_note(name) and is_plain_file and (found := read(file)):
                 yield prefix + name, found.content
 
 
@@ -88,7 +87,7 @@ def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
         for write in plan.writes:
             if write.path in store.subjects:
                 keep_replaced(store, store.subjects[write.path], now)
-                store.remember(write.path, restored=False)
+                store.update(write.path, transitions.allowing_restore)
     errors = write_all(vault.root, store.writes, plan.writes)
     own = {write.path: content_hash(write.new) for write in plan.writes}
     errors |= _remove_created(vault, [write for write in plan.writes if write.path not in errors])
@@ -99,7 +98,7 @@ def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
 
 def _remove_created(vault: Vault, cleaned: list[Write]) -> dict[str, Exception]:
     """A note that notesync created goes too, if nothing in it is the user's."""
-    created = vault.store.meta.get("created", set[str]) or set()
+    created = vault.store.meta.created.get() or set()
     errors: dict[str, Exception] = {}
     for write in cleaned:
         if write.path in created and write.new == splice.blank(write.path, vault.settings):
@@ -108,5 +107,5 @@ def _remove_created(vault: Vault, cleaned: list[Write]) -> dict[str, Exception]:
             except (OSError, ChangedError) as error:
                 errors[write.path] = error
     # Whatever bears one of these names from now on is the user's.
-    vault.store.meta.set("created", created - {write.path for write in cleaned} or None)
+    vault.store.meta.created.set(created - {write.path for write in cleaned} or None)
     return errors

@@ -3,21 +3,13 @@
 from msgspec.structs import replace
 
 from notesync.index.assess import reconcile
-from notesync.model import (
-    HOUR,
-    MINUTE,
-    Block,
-    Call,
-    Outcome,
-    Pause,
-    Reply,
-    Subject,
-    Summary,
-    Trigger,
-)
+from notesync.model import HOUR
+from notesync.model.calls import Call, Outcome, Pause, Trigger
+from notesync.model.records import Summary
+from notesync.model.replies import Reply
+from notesync.model.subjects import Block, Subject
 from notesync.notes.block import lines_of, make_block
-from notesync.plan import pacing
-from notesync.plan.verdict import MAX_FAILURES
+from notesync.plan import record as transitions
 from notesync.sources.changes import describe
 from notesync.store.state import Store
 from notesync.summarize.assignment import Assignment
@@ -30,8 +22,6 @@ from notesync.summarize.selection import Selection
 from notesync.vault import Vault
 
 KEPT_CHANGES = 20
-# After each failure. A reply that was only refused is asked for again at once, with the fix.
-_BACK_OFF = (0, MINUTE, 5 * MINUTE, 30 * MINUTE, HOUR)
 _FIRST_PAUSE = 30
 _KEPT_TRIED = 20
 
@@ -69,22 +59,8 @@ def accept(
     keep_replaced(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
-    if record.fingerprint == fingerprint:
-        hurried = assignment.trigger is Trigger.FORCED
-        record = replace(record, recorded=recorded, unwritten=True, hurried=hurried, restored=False)
-    store.records[path] = replace(
-        pacing.after_refresh(record, now),
-        basis=fingerprint,
-        updates=record.updates + 1 if chosen and not chosen.full else 0,
-        forced=record.forced and not assignment.record.forced,
-        verified_at=now,
-        stale_since=0.0,
-        failures=0,
-        failure="",
-        fix="",
-        retry_at=0.0,
-        needs_usd=0.0,
-    )
+    asked, is_update = assignment.record, bool(chosen and not chosen.full)
+    store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, is_update, now)
     reconcile(store, path, now)
     return call
 
@@ -117,22 +93,9 @@ def keep_replaced(store: Store, subject: Subject, now: float) -> None:
 
 
 def fail(store: Store, path: str, result: Result, now: float) -> None:
-    record, error = store.record(path), result.error
-    was_refused = isinstance(error, RejectedError)
-    is_deadlocked = result.review and result.review.is_deadlocked
-    failures = max(record.failures + 1, MAX_FAILURES if is_deadlocked else 0)
-    wait = _BACK_OFF[min(failures - was_refused, len(_BACK_OFF) - 1)]
-    stays_forced = record.forced and not wait
-    store.remember(
-        path,
-        failures=failures,
-        failed_at=now,
-        failure=error.problem if isinstance(error, RejectedError) else str(error),
-        fix=error.fix if isinstance(error, RejectedError) else record.fix,
-        retry_at=now + wait,
-        forced=stays_forced,
-        takes_over=record.takes_over if stays_forced else "",
-    )
+    fix = result.error.fix if isinstance(result.error, RejectedError) else ""
+    is_deadlock = bool(result.review and result.review.is_deadlocked)
+    store.update(path, transitions.after_failure, str(result.error), fix, is_deadlock, now)
 
 
 def pause_provider(vault: Vault, error: ProviderError, subject: str = "") -> None:
@@ -142,4 +105,4 @@ def pause_provider(vault: Vault, error: ProviderError, subject: str = "") -> Non
     count = last.count + 1 if last else 1
     wait = min(max(_FIRST_PAUSE * 2 ** min(count - 1, 10), error.retry_after), HOUR)
     tried = [path for path in (last.tried if last else ()) if path != subject][-_KEPT_TRIED:]
-    vault.store.meta.set("pause", Pause(str(error), now + wait, count, (*tried, subject)))
+    vault.store.meta.pause.set(Pause(str(error), now + wait, count, (*tried, subject)))

@@ -1,12 +1,13 @@
 """What the user has asked for: `refresh`, `retry` and `undo`."""
 
-from msgspec.structs import replace
-
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.index.assess import reconcile
-from notesync.model import Subject, Summary, Trigger
-from notesync.notes.block import make_block
-from notesync.report.history import previous_entry
+from notesync.model.calls import Trigger
+from notesync.model.records import Summary
+from notesync.model.subjects import Subject
+from notesync.notes.block import lines_of, make_block
+from notesync.plan import record as transitions
+from notesync.plan.verdict import hand_edit
 from notesync.store.inbox import Request
 from notesync.vault import Vault
 
@@ -15,34 +16,19 @@ def carry_out(vault: Vault, request: Request) -> None:
     store = vault.store
     vault.look(request.paths)
     with store.transaction():
-        store.meta.set("pause", None)
+        store.meta.pause.set(None)
         for subject in [store.subjects[path] for path in request.paths if path in store.subjects]:
-            store.remember(subject.path, retry_at=0.0, write_problem="", restored=False, echo=None)
+            store.update(subject.path, transitions.released)
             match request.action:
                 case "refresh":
-                    _refresh(vault, subject, request.takes_over)
+                    asked = transitions.after_refresh_request
+                    store.update(subject.path, asked, request.takes_over, vault.clock())
                 case "retry":
-                    _retry(vault, subject)
+                    store.update(subject.path, transitions.after_retry_request)
                 case "undo":
                     _undo(vault, subject)
         vault.index.mark_overviews_stale()
     vault.look(())
-
-
-def _refresh(vault: Vault, subject: Subject, takes_over: str) -> None:
-    record = vault.store.record(subject.path)
-    vault.store.remember(
-        subject.path,
-        forced=True,
-        takes_over=takes_over,
-        stale_since=record.stale_since or vault.clock(),
-        review=replace(record.review, rounds=0),
-    )
-
-
-def _retry(vault: Vault, subject: Subject) -> None:
-    review = replace(vault.store.record(subject.path).review, rounds=0)
-    vault.store.remember(subject.path, failures=0, failure="", review=review)
 
 
 def _undo(vault: Vault, subject: Subject) -> None:
@@ -53,11 +39,19 @@ def _undo(vault: Vault, subject: Subject) -> None:
     keep_replaced(store, subject, now)
     block = make_block(subject.fingerprint, earlier.block.body)
     summary = Summary(now, Trigger.UNDO, block, earlier.reply, undoes_to=entry)
-    store.remember(
-        subject.path,
-        recorded=store.history.add(subject.path, subject.fingerprint, summary),
-        unwritten=True,
-        hurried=True,
-        forced=False,
-    )
+    recorded = store.history.add(subject.path, subject.fingerprint, summary)
+    store.update(subject.path, transitions.after_undo, recorded)
     reconcile(store, subject.path, now)
+
+
+def previous_entry(vault: Vault, subject: Subject) -> tuple[int, Summary] | None:
+    """The summary that came before the one in the note. Each undo goes one further back."""
+    if subject.empty or hand_edit(subject):
+        return None
+    entries, block = list(vault.store.history.of(subject.path)), subject.block
+    shown = lines_of(block.body) if block else []
+    same = [
+        summary.undoes_to or n for n, summary in entries if lines_of(summary.block.body) == shown
+    ]
+    earlier = (entry for entry in entries if not same or entry[0] < same[0])
+    return next((entry for entry in earlier if lines_of(entry[1].block.body) != shown), None)

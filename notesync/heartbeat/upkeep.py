@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from notesync.health.checkup import last_checkup
 from notesync.model import DAY, HOUR, MINUTE
+from notesync.plan import record as transitions
 from notesync.summarize.billing import Billing
 from notesync.text import content_hash
 from notesync.vault import Vault
 
 GRACE = 10 * MINUTE  # how long the self-check lets a run catch up first
-_PAST = ("verified_at", "changed_at", "stale_since", "edited_at", "written_at", "failed_at")
-_FUTURE = ("quiet_at", "burst_at", "retry_at")
 
 
 def billing(vault: Vault) -> Billing:
@@ -26,9 +25,9 @@ def start_up(vault: Vault) -> None:
     _recover_writes(vault)
     # Whoever starts a run may just have mended the key or the disk, so each gets one more try.
     if pause := vault.pause:
-        store.meta.set("pause", replace(pause, until=0))
+        store.meta.pause.set(replace(pause, until=0))
     for path in [path for path, record in store.records.items() if record.write_problem]:
-        store.remember(path, write_problem="", retry_at=0.0)
+        store.update(path, transitions.released)
 
 
 def catch_up(vault: Vault) -> None:
@@ -43,11 +42,11 @@ def _recover_writes(vault: Vault) -> None:
         return
     from notesync.write.recovery import recover
 
-    rescued = store.meta.get("rescued", dict[str, str]) or {}
+    rescued = store.meta.rescued.get() or {}
     for write in pending:
         if copy := recover(vault.root, write, vault.folder / "rescued"):
             rescued[str(copy)] = write.path
-    store.meta.set("rescued", rescued or None)
+    store.meta.rescued.set(rescued or None)
     own = {write.path: content_hash(write.new) for write in pending}
     vault.index.take_in(own.keys(), vault.clock(), own)
     store.writes.clear(own)
@@ -56,13 +55,10 @@ def _recover_writes(vault: Vault) -> None:
 def unwind_clock(vault: Vault) -> None:
     """After the clock is set back, no wait may last longer than it was meant to."""
     store, now = vault.store, vault.clock()
-    for path, record in list(store.records.items()):
-        ahead = max(record.verified_at, record.changed_at, record.edited_at, record.failed_at) - now
-        if ahead > MINUTE:
-            past = {field: min(getattr(record, field), now) for field in _PAST}
-            store.remember(path, **past, **{f: max(getattr(record, f) - ahead, 0) for f in _FUTURE})
+    for path in list(store.records):
+        store.update(path, transitions.after_clock_set_back, now)
     if (pause := vault.pause) and pause.until > now + HOUR:
-        store.meta.set("pause", replace(pause, until=now + HOUR))
+        store.meta.pause.set(replace(pause, until=now + HOUR))
 
 
 def is_check_due(vault: Vault) -> bool:

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
 from notesync.heartbeat.outcome import KEPT_CHANGES, keep_replaced
-from notesync.model import MINUTE, Block, Subject, Summary, Trigger
+from notesync.model.calls import Trigger
+from notesync.model.records import Summary
+from notesync.model.subjects import Block, Subject
 from notesync.notes import splice
 from notesync.notes.block import headline_of, make_block
 from notesync.notes.note import Note
-from notesync.plan import pacing
+from notesync.plan import record as transitions
 from notesync.plan.picking import Work
 from notesync.plan.verdict import Action, Verdict, is_current
 from notesync.sources.changes import describe, diff
@@ -22,8 +24,6 @@ from notesync.vault import Vault
 from notesync.watch.scan import read
 from notesync.write.in_place import ChangedError
 from notesync.write.recovery import write_all
-
-_RETRY_FAILED_WRITE = 5 * MINUTE
 
 
 def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -> None:
@@ -50,10 +50,9 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
     own = {write.path: content_hash(write.new) for write in writes}
     vault.index.take_in([subject.path for subject, _ in queue], now, own)
     with store.transaction():
-        # Should a write leave its subject stale, the next one counts as a restore, and is the last.
         for subject, _ in queue:
-            if subject.path not in errors and store.record(subject.path).unwritten:
-                store.remember(subject.path, unwritten=False)
+            if subject.path not in errors:
+                store.update(subject.path, transitions.after_read_back)
     store.writes.clear(own)
     if replaces_private_text:
         store.database.forget_deleted()
@@ -78,14 +77,14 @@ def _prepare(vault: Vault, subject: Subject, block: Block | None) -> Write:
     old = found.content if found else None
     assert not isinstance(old, UnreadableError), "a note that cannot be read is held"
     if old is None:
-        store.meta.add("created", path)
+        store.meta.created.set({path, *(store.meta.created.get() or ())})
     note = Note(path, splice.blank(path, settings) if old is None else old, settings)
     new = note if block == note.block else splice.with_block(note, block)
     key, earlier = settings.kinds[subject.kind].headline_property, store.record(path).headline_key
     if earlier not in ("", key):  # left behind, its headline would become a source
         new = splice.with_headline(new, earlier, "", headlines(vault, note))
     if key:
-        store.meta.add("properties", key)
+        store.meta.properties.set({key, *(store.meta.properties.get() or ())})
         new = splice.with_headline(new, key, headline_of(block), headlines(vault, note))
     return Write(path, old, splice.encode(new))
 
@@ -99,11 +98,9 @@ def headlines(vault: Vault, note: Note) -> set[str]:
 def _record_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
     store, path, now = vault.store, subject.path, vault.clock()
     key = vault.settings.kinds[subject.kind].headline_property
-    record = replace(
-        store.record(path), written_at=now, retry_at=0.0, write_problem="", headline_key=key
-    )
+    store.update(path, transitions.after_write, key, now)
+    record, entry = store.record(path), None
     if record.unwritten:
-        store.records[path] = record
         return "written"
     if verdict.action is Action.RESTORE and record.recorded and not is_current(subject, record):
         earlier, sources = store.history.get(record.recorded.id), vault.sources(path)
@@ -118,12 +115,8 @@ def _record_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
             source_count=len(sources),
             undoes_to=earlier.undoes_to,
         )
-        record = replace(record, recorded=store.history.add(path, subject.fingerprint, restored))
-    store.records[path] = replace(
-        pacing.after_refresh(record, now),
-        restored=verdict.action is Action.RESTORE or subject.block is not None,
-        forced=record.forced and not subject.empty,
-    )
+        entry = store.history.add(path, subject.fingerprint, restored)
+    store.update(path, transitions.after_restore, subject, entry, now)
     return "restored, with no call" if verdict.action is Action.RESTORE else "has no sources"
 
 
@@ -136,13 +129,11 @@ def _record_failed(
 ) -> None:
     now = vault.clock()
     if isinstance(error, BlockingIOError):
-        # The longer another program has had it open, the less often it is tried.
-        wait = min(max(0.05, (now - verdict.since) / 2), MINUTE)
-        vault.store.remember(subject.path, retry_at=now + wait)
+        vault.store.update(subject.path, transitions.after_open_note, verdict.since, now)
         return
     problem = f"it cannot be written. {error}".rstrip(".")
     if isinstance(error, OSError):
         remedy = "Check its permissions and the free space"
         problem = f"it cannot be written: {error.strerror}. {remedy}"
-    vault.store.remember(subject.path, write_problem=problem, retry_at=now + _RETRY_FAILED_WRITE)
+    vault.store.update(subject.path, transitions.after_failed_write, problem, now)
     tell(subject.path, problem)

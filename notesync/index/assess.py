@@ -4,10 +4,17 @@ import datetime as dt
 
 from msgspec.structs import replace
 
+from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
-from notesync.model import Notice, Record, Source, Subject, Summary, Treatment, Trigger
+from notesync.model.calls import Trigger
+from notesync.model.records import Summary
+from notesync.model.sources import Source
+from notesync.model.subjects import Block, Notice, Subject, Treatment
+from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
-from notesync.sources.fingerprint import fingerprint, on_day, valid_days
+from notesync.sources.fingerprint import fingerprint
+from notesync.sources.released import was_written_for
+from notesync.sources.today import on_day, valid_days
 from notesync.store.state import Store
 
 
@@ -21,63 +28,54 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     read_from = {path} if is_overview else {path, *(source.path for source in sources)}
     noticed = sorted(read_from & store.notices.keys())
     broken = (_unreadable(file, store.notices[file], path) for file in noticed)
-    store.subjects[path] = replace(
+    kind, block = settings.kinds[subject.kind], subject.block
+    store.subjects[path] = subject = replace(
         subject,
-        fingerprint=fingerprint(settings.kinds[subject.kind], sources),
+        fingerprint=fingerprint(kind, sources),
         empty=all(source.path == path and source.is_properties for source in sources),
-        unreadable=next(filter(None, broken), ""),
+        unreadable=next(filter(None, broken), None),
         valid=subject.valid if is_overview else valid_days(sources, dt.date.fromtimestamp(now)),
     )
+    _follow_fingerprint(store, subject)
+    is_unknown = block and not block.edited and not store.record(path).recorded
+    if block and is_unknown and was_written_for(block, kind, sources):
+        _record_found(store, subject, block, now)
     reconcile(store, path, now, sources)
 
 
-def _unreadable(file: str, notice: Notice, subject: str) -> str:
+def _unreadable(file: str, notice: Notice, subject: str) -> Hold | None:
     if notice.treatment is not Treatment.UNREADABLE:
-        return ""
+        return None
     where = "the note" if file == subject else f"its source {file}"
     line = f" (line {notice.line})" if notice.line else ""
-    return f"{where} cannot be read{line}. {notice.message}".rstrip(".")
+    return Hold(Cause.UNREADABLE, f"{where} cannot be read{line}. {notice.message}".rstrip("."))
 
 
 def reconcile(store: Store, path: str, now: float, sources: list[Source] | None = None) -> None:
-    subject, record = store.subjects[path], store.record(path)
-    if record.fingerprint != subject.fingerprint:
-        record = replace(
-            record,
-            fingerprint=subject.fingerprint,
-            recorded=store.history.recorded(path, subject.fingerprint),
-            unwritten=False,
-            restored=False,
-            needs_usd=0.0,
-        )
-    if is_current(subject, record):
+    subject = store.subjects[path]
+    _follow_fingerprint(store, subject)
+    record = store.record(path)
+    if subject.block and is_current(subject, record):
         if record.basis != subject.fingerprint:
             store.history.set_basis(path, sources or sources_of(store, path, now))
-        record = _as_current(store, subject, record, now)
+        if not record.recorded or record.recorded.text != subject.block.text:
+            _record_found(store, subject, subject.block, now)
+        store.update(path, transitions.as_current, subject)
     elif subject.empty and not subject.block and not subject.is_overview:
-        record = replace(record, stale_since=0.0, tainted=False, forced=False)
+        store.update(path, transitions.as_empty)
     else:
-        record = replace(record, stale_since=record.stale_since or now)
-    store.records[path] = record
+        store.update(path, transitions.as_stale, now)
 
 
-def _as_current(store: Store, subject: Subject, record: Record, now: float) -> Record:
-    assert subject.block
-    if not record.recorded or record.recorded.text != subject.block.text:
-        # Written by another machine, or before the state was lost. Its clock starts now.
-        found = Summary(now, Trigger.FOUND, subject.block)
-        recorded = store.history.add(subject.path, subject.fingerprint, found)
-        record = replace(record, recorded=recorded, verified_at=now)
-    served = record.slots if subject.slot == record.slots[1] else (record.slots[1], subject.slot)
-    return replace(
-        record,
-        basis=subject.fingerprint,
-        stale_since=record.stale_since if record.forced else 0.0,
-        unwritten=False,
-        tainted=False,
-        takes_over="",
-        slots=served,
-    )
+def _follow_fingerprint(store: Store, subject: Subject) -> None:
+    if store.record(subject.path).fingerprint != subject.fingerprint:
+        recorded = store.history.recorded(subject.path, subject.fingerprint)
+        store.update(subject.path, transitions.after_new_fingerprint, subject.fingerprint, recorded)
+
+
+def _record_found(store: Store, subject: Subject, block: Block, now: float) -> None:
+    found = store.history.add(subject.path, subject.fingerprint, Summary(now, Trigger.FOUND, block))
+    store.update(subject.path, transitions.after_found, found, now)
 
 
 def is_out_of_date(subject: Subject, today: dt.date) -> bool:

@@ -6,8 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
-from notesync.model import Identity, Subject, Treatment
+from notesync.formats import is_note
+from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
 from notesync.store.state import Store
 from notesync.text import fold
@@ -93,13 +95,11 @@ class Catalog:
     def missing_note(self, path: str) -> Subject:
         """A named kind's note that is not in the index. It is created when it is first written."""
         file = self.root / path
-        hold = ""
-        if self.is_ignored(path) or Path(os.path.realpath(file)) != file:
-            hold = "its note lies in a place that is never read. Choose another `note`"
+        is_read = not self.is_ignored(path) and Path(os.path.realpath(file)) == file
+        hold = None if is_read else Hold(Cause.NEVER_READ)
         return Subject(path, links.title_of(path), Identity(self.overviews[path]), hold=hold)
 
 
 def _name(path: str) -> str:
     """A table keeps its suffix, as it does in a link."""
-    is_note = path.lower().endswith(links.NOTE_SUFFIXES)
-    return fold(links.title_of(path) if is_note else path.rpartition("/")[2])
+    return fold(links.title_of(path) if is_note(path) else path.rpartition("/")[2])

@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Collection, Mapping
+from functools import cache
 
 from msgspec.structs import replace
 
+from notesync.formats import is_note
 from notesync.index.assess import assess
 from notesync.index.catalog import Catalog
-from notesync.index.parsed_file import Extract
+from notesync.index.parsed_file import Extract, ParsedFile
 from notesync.index.purge import Purge
-from notesync.index.two_steps import Glance, Readers
-from notesync.model import Identity, Source, Subject, Treatment
+from notesync.index.upgrade import READER, carry_over
+from notesync.model.sources import Source
+from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
-from notesync.plan import pacing
+from notesync.plan import record as transitions
 from notesync.sources.changes import Edit, diff, source_of
 from notesync.sources.clues import Clues
 from notesync.sources.directory import Directory, own_folder
@@ -30,7 +33,7 @@ class Commit:
         self.recognizer = Recognizer(catalog.settings.kinds, catalog.overviews)
         self.scan, self.now, self.own = scan, now, own
         self.began = time.time()  # one instant, so that the order of reading dates no edit
-        self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.unread, *scan.gone}
+        self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.gone}
         self.is_first = not self.store.files.stamps
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
@@ -40,21 +43,21 @@ class Commit:
     def commit(self, everything: bool) -> set[str]:
         """Returns the subjects that it touched. With `everything`, the scan has every file."""
         before = None if everything else self.catalog.directory
-        with Readers(self.catalog.root, self.settings, self.recognizer) as readers:
-            glances = readers.begin(self.scan, self.known)
-            self._journal()
-            self._update_subjects(glances)
-            self.catalog.update_files(self.scan)
-            affected = self._update_anchors(glances)
-            if before and before is not self.catalog.directory:
-                affected |= self._affected_by_names(before, glances)
-            again = {path: self._as_indexed(path) for path in sorted(affected - glances.keys())}
-            glances |= readers.add({path: found for path, found in again.items() if found})
-            self.known.update(again)
-            for extract, read_from in readers.extracts(self._extractor(glances)):
-                self._update_sources(extract)
-                if glances[extract.path].hash not in (read_from, b""):
-                    self.store.files.distrust(extract.path)  # a worker died, and it was read again
+        files = {path: ParsedFile(path) for path in self.scan.gone}
+        files |= {path: self._parsed(path, found) for path, found in self.scan.changed.items()}
+        self._journal()
+        self._update_subjects(files)  # sources can be found only when every subject is known
+        self.catalog.update_files(self.scan)
+        affected = self._update_anchors(files)
+        if before and before is not self.catalog.directory:
+            affected |= self._affected_by_names(before, files)
+        for path in sorted(affected - files.keys()):
+            if found := self._as_indexed(path):
+                files[path] = self._parsed(path, found)
+                self.known.add(path)
+        extractor = Extractor(self.catalog.directory, self.settings, cache(self.store.anchors.text))
+        while files:  # each is freed when it is done with
+            self._update_sources(files.popitem()[1].extract(extractor))
         for path, notice in self.scan.notices.items():
             if notice:
                 self.store.notices[path] = notice
@@ -65,6 +68,9 @@ class Commit:
             self.touched |= self.hidden.purge()
         self._assess()
         return self.touched
+
+    def _parsed(self, path: str, found: Found) -> ParsedFile:
+        return ParsedFile.of(path, found.content, self.settings)
 
     def _journal(self) -> None:
         for path, found in self.scan.changed.items():
@@ -81,13 +87,15 @@ class Commit:
                 self.edited[path] = self.now
                 self.store.journal.add(self.now, path, "deleted")
 
-    def _update_subjects(self, glances: Mapping[str, Glance]) -> None:
+    def _update_subjects(self, files: Mapping[str, ParsedFile]) -> None:
         subjects = self.store.subjects
         left: dict[str, Subject] = {}
         arrived: list[Subject] = []
-        for path, glance in glances.items():
+        for path, file in files.items():
             old = subjects.get(path)
-            new = glance.subject or self._unread_subject(glance, old)
+            new = (file.note and self.recognizer.subject(file.note)) or self._unread_subject(
+                file, old
+            )
             if new:
                 subjects[path] = _with_assessment(new, old)
                 self.touched.add(path)
@@ -100,16 +108,18 @@ class Commit:
                 self.catalog.regroup()
         self._follow_renames(left, arrived)
 
-    def _unread_subject(self, glance: Glance, old: Subject | None) -> Subject | None:
-        path, named = glance.path, self.catalog.overviews.get(glance.path)
-        if not glance.is_unreadable:
-            return self.catalog.missing_note(path) if named and not glance.hash else None
+    def _unread_subject(self, file: ParsedFile, old: Subject | None) -> Subject | None:
+        path, named = file.path, self.catalog.overviews.get(file.path)
+        if not file.is_unreadable or file.is_hidden:
+            return (
+                self.catalog.missing_note(path) if named and path not in self.scan.changed else None
+            )
         if old and old.kind in self.settings.kinds:
             return old
         title = links.title_of(path)
         if named:
             return Subject(path, title, Identity(named))
-        kind = path.endswith(links.NOTE_SUFFIXES) and self.recognizer.kind_by_folder(path, title)
+        kind = is_note(path) and self.recognizer.kind_by_folder(path, title)
         return Subject(path, title, Identity(kind, (title,))) if kind else None
 
     def _follow_renames(self, left: Mapping[str, Subject], arrived: list[Subject]) -> None:
@@ -120,13 +130,13 @@ class Commit:
             if old and old in self.store.records:
                 self.store.rename(old, subject.path)
 
-    def _update_anchors(self, glances: Mapping[str, Glance]) -> set[str]:
+    def _update_anchors(self, files: Mapping[str, ParsedFile]) -> set[str]:
         """Returns the files that refer to a Logseq block that changed."""
         anchors = self.store.anchors
         affected: set[str] = set()
-        for path, glance in glances.items():
-            texts, refs = glance.anchors, glance.refs
-            if glance.is_away or not (texts or refs or path in self.known):
+        for path, file in files.items():
+            texts, refs = file.anchors(), file.refs
+            if file.is_away or not (texts or refs or path in self.known):
                 continue  # while a file is away, its blocks stand
             old = anchors.from_file(path)
             anchors.put(path, texts, refs)
@@ -148,7 +158,7 @@ class Commit:
         for path in self.store.files.stamps.keys() - affected - set(done):
             found = self._as_indexed(path)
             content = found.content if found and isinstance(found.content, bytes) else b""
-            is_table = not path.lower().endswith(links.NOTE_SUFFIXES)  # its encoding is unknown
+            is_table = not is_note(path)  # its encoding is unknown
             texts = [links.title_of(path), *content.decode(errors="replace").split("\n\n")]
             if is_table or path.startswith(folders) or all(each.among(texts) for each in clues):
                 affected.add(path)
@@ -162,11 +172,6 @@ class Commit:
         if path in self.store.files.stamps:
             self.store.files.distrust(path)
         return None
-
-    def _extractor(self, glances: Mapping[str, Glance]) -> Extractor:
-        refs = {ref for glance in glances.values() for ref in glance.refs}
-        anchors = {ref: self.store.anchors.text(ref) for ref in refs}
-        return Extractor(self.catalog.directory, self.settings, anchors.get)
 
     def _update_sources(self, extract: Extract) -> None:
         store, path, new, notice = self.store, extract.path, extract.sources, extract.notice
@@ -200,16 +205,23 @@ class Commit:
 
     def _assess(self) -> None:
         store = self.store
+        if is_upgrade := store.meta.reader.get() != READER:
+            store.meta.reader.set(READER)
+            store.history.forget_seen()  # by their ids, all sources would seem to have moved
         for path in self.touched & store.subjects.keys():
             before = store.subjects[path].fingerprint
+            if is_upgrade:
+                _, edits = self.edits.setdefault(path, (self.now, []))
+                carry_over(store, self.settings.kinds[store.subjects[path].kind], path, bool(edits))
+                if not edits:
+                    del self.edits[path]
             assess(store, self.settings, path, self.now)
             if path in self.edits and store.subjects[path].fingerprint != before:
                 at, edits = self.edits[path]
                 edits.sort(key=lambda edit: source_of(edit).path)  # files come in no order
-                timing = self.settings.timing
-                store.records[path] = pacing.after_change(store.record(path), edits, at, timing)
+                store.update(path, transitions.after_change, edits, at, self.settings.timing)
             if path in self.edited:
-                store.remember(path, edited_at=self.edited[path], write_problem="")
+                store.update(path, transitions.after_note_edit, self.edited[path])
 
 
 def _with_assessment(new: Subject, old: Subject | None) -> Subject:

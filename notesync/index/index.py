@@ -9,14 +9,12 @@ from notesync.config.places import FILE, no_vault
 from notesync.config.settings import Settings
 from notesync.index.assess import assess, is_out_of_date
 from notesync.index.catalog import Catalog
-from notesync.model import Subject
+from notesync.index.upgrade import READER
+from notesync.model.subjects import Subject
 from notesync.store.database import encode
 from notesync.store.state import Store
 from notesync.text import content_hash
 from notesync.watch.scan import Scan, Scanner
-
-# Raise this when files are read differently, so that they are all read again.
-READER = 2
 
 
 class Index:
@@ -49,7 +47,7 @@ class Index:
     ) -> None:
         """Look at these paths, or at everything, and commit what has changed."""
         self._place_overviews(now, own or {})
-        if self.store.meta.get("index", bytes) != self._key:
+        if self.store.meta.read_by.get() != self._key:
             self._commit(self.scan(None, reread=True), now, own or {}, everything=True)
         elif paths is None or paths:
             self._commit(self.scan(paths), now, own or {})
@@ -75,7 +73,7 @@ class Index:
         commit = Commit(self.catalog, scan, now, own)
         with self._changing():
             self.touched |= commit.commit(everything)
-            store.meta.set("index", self._key)
+            store.meta.read_by.set(self._key)
             self.mark_overviews_stale()
             if commit.hidden:
                 self._gather(now)
@@ -84,7 +82,7 @@ class Index:
 
     def mark_overviews_stale(self) -> None:
         """Something has changed that a named kind may be built from."""
-        self.store.meta.set("news", True if self.catalog.overviews else None)
+        self.store.meta.overviews_stale.set(True if self.catalog.overviews else None)
 
     def _place_overviews(self, now: float, own: Mapping[str, bytes]) -> None:
         """A named kind's note may be new to it: the settings changed, or the {date} did."""
@@ -105,7 +103,7 @@ class Index:
                     self.store.rename(holders[kind], path)
             for path in named.keys() - self.store.files.stamps.keys():
                 subjects[path] = self.catalog.missing_note(path)
-        if self.store.meta.get("index", bytes) == self._key:  # or all are about to be read
+        if self.store.meta.read_by.get() == self._key:  # or all are about to be read
             self._commit(self.scan({*holders.values(), *named}, reread=True), now, own)
 
     def _keep_time(self, now: float) -> None:
@@ -137,7 +135,7 @@ class Index:
         from notesync.index import overviews
 
         store = self.store
-        has_news = bool(store.meta.get("news", bool))
+        has_news = bool(store.meta.overviews_stale.get())
         subjects = [
             store.subjects[path] for path in self.catalog.overviews if path in store.subjects
         ]
@@ -148,7 +146,7 @@ class Index:
             with self._changing():
                 for subject in due:
                     overviews.gather(store, self.settings, subject, now)
-                store.meta.set("news", None)
+                store.meta.overviews_stale.set(None)
             self.touched.update(subject.path for subject in due)
 
     def _changing(self) -> AbstractContextManager[None]:

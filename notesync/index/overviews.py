@@ -1,4 +1,4 @@
-"""Gathers the sources of the named kinds: roll-ups, briefs and weekly reviews."""
+"""Gathers the sources of the overviews: roll-ups, briefs and weekly reviews."""
 
 import datetime as dt
 from collections.abc import Iterator
@@ -7,16 +7,17 @@ from msgspec.structs import replace
 
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
-from notesync.index.assess import assess
-from notesync.model import Source, SourceType, Subject, Treatment
+from notesync.index.assess import assess, sources_of
+from notesync.model.sources import Child, Flag, Source, SourceType
+from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import lines_of
+from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
 from notesync.sources.agenda import Agenda
-from notesync.sources.fingerprint import source_id
+from notesync.sources.fingerprint import identified
 from notesync.sources.scope import AGENDA, PIPELINE
 from notesync.store.index import pack
 from notesync.store.state import Store
-from notesync.text import fold
 
 
 def slot_of(kind: Kind, now: float) -> str:
@@ -37,7 +38,7 @@ def gather(store: Store, settings: Settings, subject: Subject, now: float) -> No
     kind = settings.kinds[subject.kind]
     slot = slot_of(kind, now)
     if kind.built_from:
-        sources = [*_summaries(store, kind), *_readable(store, PIPELINE)]
+        sources = [*_summaries(store, kind, now), *_readable(store, PIPELINE)]
     else:
         sources = _from_agenda(store, kind, subject, slot, now)
     store.sources.put("", {subject.path: pack(sources)})
@@ -45,18 +46,19 @@ def gather(store: Store, settings: Settings, subject: Subject, now: float) -> No
     assess(store, settings, subject.path, now)
     if subject.fingerprint not in ("", store.subjects[subject.path].fingerprint):
         # A roll-up waits longer than its children do, so that a run of their changes is one call.
-        quiet_at = now if slot else now + 2 * settings.timing.typing_seconds
-        store.remember(subject.path, changed_at=now, quiet_at=quiet_at)
+        wait = 0 if slot else 2 * settings.timing.typing_seconds
+        store.update(subject.path, transitions.after_gathering, now, wait)
     if subject.slot != slot:
-        store.remember(subject.path, restored=False)
+        store.update(subject.path, transitions.allowing_restore)
 
 
-def _summaries(store: Store, kind: Kind) -> Iterator[Source]:
+def _summaries(store: Store, kind: Kind, now: float) -> Iterator[Source]:
     for path, child in store.subjects.items():
         if child.kind in kind.built_from and (text := vouched_text(store, child)):
-            identity = source_id(fold(child.title), text, (child.kind,))
-            above, via = (child.kind,), child.status
-            yield Source(identity, SourceType.SUMMARY, path, 1, text, child.title, None, above, via)
+            overdue = sum(s.flag is Flag.OVERDUE for s in sources_of(store, path, now))
+            facts = Child(child.kind, child.status, overdue)
+            summary = Source("", SourceType.SUMMARY, path, 1, text, child.title, child=facts)
+            yield identified(replace(summary, above=(child.kind,)))
 
 
 def vouched_text(store: Store, subject: Subject) -> str:

@@ -4,16 +4,19 @@ from msgspec import Struct
 
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
-from notesync.model import Notice, Source, Treatment
+from notesync.formats import Format, format_of
+from notesync.model.sources import Source
+from notesync.model.subjects import Notice, Treatment
 from notesync.notes import private
-from notesync.notes.links import TABLE_SUFFIXES
 from notesync.notes.note import Note
 from notesync.notes.table import read_table
+from notesync.notes.tasks import has_ambiguous_date
 from notesync.sources.scope import REFERENCE, Extractor
 from notesync.store.index import Packed, pack
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
 
+_AMBIGUOUS_DUE = "A due date could be day or month first. Write it like 2026-03-17."
 _PRIVATE = Notice(Treatment.PRIVATE, "It is marked private.")
 
 
@@ -37,12 +40,13 @@ class ParsedFile(Struct):
     table: bytes | None = None  # parsed when its turn comes, because rows take much room
     notice: Notice | None = None
     private_text: str = ""  # all of it, if it is or may be private
+    is_away: bool = False  # its bytes cannot be had
 
     @classmethod
     def of(cls, path: str, content: bytes | UnreadableError, settings: Settings) -> "ParsedFile":
         if isinstance(content, UnreadableError):
-            return cls(path, notice=_refusal(content))
-        if path.lower().endswith(TABLE_SUFFIXES):
+            return cls(path, notice=_refusal(content), is_away=True)
+        if format_of(path) is Format.TABLE:
             return cls(path, table=content)
         try:
             note = Note(path, content, settings)
@@ -97,7 +101,7 @@ class ParsedFile(Struct):
     def _from_note(self, note: Note, extractor: Extractor) -> Extract:
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
-        notice = note.open_comment or (note.doubtful_date if found else None)
+        notice = note.open_comment or (_doubtful_date(note, found) if found else None)
         return Extract(self.path, notice, _packed(found), note.hidden_text)
 
     def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
@@ -107,6 +111,14 @@ class ParsedFile(Struct):
             notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
         return Extract(self.path, notice, _packed(found), "\n".join(table.hidden))
+
+
+def _doubtful_date(note: Note, found: dict[str, list[Source]]) -> Notice | None:
+    tasks = (s for sources in found.values() for s in sources if s.task and s.task.open)
+    lines = [s.line for s in tasks if s.task and not s.task.due and has_ambiguous_date(s.text)]
+    return note.doubtful_date or (
+        Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DUE, min(lines)) if lines else None
+    )
 
 
 def _packed(found: dict[str, list[Source]]) -> dict[str, Packed]:

@@ -5,10 +5,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
-from msgspec.structs import replace
-
 from notesync.index.parsed_file import Extract
-from notesync.model import Review, Source
+from notesync.model.sources import Source
+from notesync.plan import record as transitions
 from notesync.sources.scope import PIPELINE
 from notesync.store.state import Store
 from notesync.text import words
@@ -129,15 +128,4 @@ def _mostly_in(part: set[T], whole: set[T]) -> bool:
 def _forget(store: Store, subject: str) -> None:
     store.history.purge(subject)
     store.ledger.purge(subject)
-    record = store.record(subject)
-    store.records[subject] = replace(
-        record,
-        tainted=True,
-        purges=record.purges + 1,
-        recorded=None,
-        unwritten=False,
-        basis="",
-        failure="",
-        fix="",
-        review=Review(),
-    )
+    store.update(subject, transitions.after_purge)

@@ -10,17 +10,19 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from notesync.causes import IN_WORDS
 from notesync.errors import UsageError
 from notesync.health.checkup import last_checkup
 from notesync.index.overviews import vouched_text
-from notesync.model import Change, Source, SourceType, Subject, Treatment, Trigger
-from notesync.notes.links import without_suffix
-from notesync.plan.pacing import echo_hold
-from notesync.plan.verdict import State, Verdict, is_current, why_parked
+from notesync.model.calls import Trigger
+from notesync.model.sources import Change, Source, SourceType
+from notesync.model.subjects import Subject, Treatment
+from notesync.plan.verdict import State, Verdict, is_current
+from notesync.report.locate import called
 from notesync.report.status import moment
 from notesync.report.why import why
 from notesync.store.ledger import Tally
-from notesync.text import clip, fold, listed
+from notesync.text import clip, listed
 from notesync.vault import Vault
 
 T = TypeVar("T")
@@ -174,7 +176,7 @@ class Disclosure:
         subject, record = self._subjects[path], self._store.record(path)
         now, text = self._freshness(path, self._vault.verdicts([path])[path]), self._text(subject)
         quotes = [
-            Quote(s.id, s.type, s.path, s.line, s.date, s.flag, clip(s.text, TEXT_CHARS))
+            Quote(s.id, s.type, s.path, s.line, s.date, s.flag_in_words, clip(s.text, TEXT_CHARS))
             for s in sorted(self._sources(path), key=lambda source: _own_then_newest(source, path))
         ]
         lacking = "It has no summary yet."
@@ -194,16 +196,8 @@ class Disclosure:
 
     def _find(self, name: str) -> str:
         """Only the index is searched. A name never reaches the file system, so it cannot probe."""
-        wanted = fold(without_suffix(name.strip()))
-
-        def ends_so(path: str) -> bool:
-            return f"/{fold(without_suffix(path))}".endswith(f"/{wanted}")
-
-        known = [p for p in self._files if ends_so(p) and (p in self._subjects or self._fed_by(p))]
-        called = [
-            p for p, each in self._subjects.items() if wanted in map(fold, each.identity.names)
-        ]
-        matches = [name] if name in known else called or known
+        matches = called(name.strip(), self._subjects, self._files)
+        matches = [path for path in matches if path in self._subjects or self._fed_by(path)]
         if len(matches) > 1:
             raise UnknownError(f"That could be {listed(sorted(matches), 10)}.", "Give its path.")
         if not matches:
@@ -240,24 +234,8 @@ class Disclosure:
         return Part(moved, len(allowed) - len(moved) + unrecorded, None)
 
     def _freshness(self, path: str, verdict: Verdict) -> Freshness:
-        subject = self._subjects[path]
-        return Freshness(path, subject.kind, verdict.state, self._reason(subject, verdict))
-
-    def _reason(self, subject: Subject, verdict: Verdict) -> str:
-        """Some reasons name other files, or quote a refused reply or a provider's error."""
-        record = self._store.record(subject.path)
-        if verdict.state is State.PARKED:
-            return why_parked(record)
-        if verdict.state is State.WAITING and (record.failure or self._vault.pause):
-            return "the last call failed"
-        if verdict.state is State.HELD and not subject.hold:
-            if subject.unreadable:
-                return "one of its sources cannot be read"
-            if record.write_problem:
-                return "its note cannot be written"
-            if echo_hold(record.echo):
-                return "another program changes one of its sources after each write"
-        return verdict.reason
+        """A verdict's detail may name other files, or quote a reply or a provider's error."""
+        return Freshness(path, self._subjects[path].kind, verdict.state, IN_WORDS[verdict.cause])
 
 
 def _own_then_newest(source: Source, subject: str) -> tuple[bool, int, str, int]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from notesync.model import Block
+from notesync.model.subjects import Block
 from notesync.notes.regions import Mark, Region, line_end, line_number, line_start
 from notesync.text import short_hash, tidy
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from notesync.formats import without_suffix
 from notesync.text import fold, tidy
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(#[^\[\]|]*)?(?:\|([^\[\]]*))?\]\]")
@@ -18,8 +19,6 @@ _MARKUP_OR_ADDRESS = re.compile(
     rf"{_MARKUP.pattern}|{URL.pattern}|(?<![\w.+-])[\w.+-]+@\w[\w.-]*", re.I
 )
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp|mp[34]|mov|webm|base|canvas)$", re.I)
-NOTE_SUFFIXES = (".md", ".markdown")
-TABLE_SUFFIXES = (".csv", ".tsv")
 
 
 def title_of(path: str) -> str:
@@ -29,10 +28,6 @@ def title_of(path: str) -> str:
 
 def decoded(name: str) -> str:
     return tidy(unquote(name.replace("___", "/")))
-
-
-def without_suffix(target: str) -> str:
-    return target.rpartition(".")[0] if target.lower().endswith(NOTE_SUFFIXES) else target
 
 
 def is_attachment(target: str) -> bool:

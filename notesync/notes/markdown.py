@@ -9,19 +9,19 @@ import pyromark
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
-from notesync.model import Cells, Task
+from notesync.model.sources import Cells, Task
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
 from notesync.notes.skim import Wanted, skimmed
-from notesync.text import has_any, tidy
+from notesync.text import tidy
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-_PARSER = pyromark.Markdown(options=_OPTIONS | pyromark.Options.ENABLE_WIKILINKS)
-# A wikilink that is only words is spelled as it was typed, so it need not be taken apart.
-_PARSER_WITHOUT_WIKILINKS = pyromark.Markdown(options=_OPTIONS)
-_NEEDS_WIKILINKS = re.compile(r"\[\[(?:(?<=!\[\[)|(?![^\W_](?:[^\W_]|[ '.,-])*+\]\]))")
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_WIKILINKS
+)
 _INLINE = frozenset(("Link", "Image", "Emphasis", "Strong"))
 _QUERY_LANGUAGES = ("dataview", "tasks", "query", "base", "button", "meta-bind", "compressed-json")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|\(\(", re.I)  # an address, or a Logseq block
@@ -92,9 +92,7 @@ class _Builder:
 
     def build(self) -> list[Node]:
         text, parts = self.text, self.parts
-        has_markup = has_any(text, ("](", "]:")) or _NEEDS_WIKILINKS.search(text)
-        parser = _PARSER if has_markup else _PARSER_WITHOUT_WIKILINKS
-        events: Any = parser.events_with_range(text, merge_text=True)
+        events: Any = _PARSER.events_with_range(text, merge_text=True)
         for event, span in events:
             if "Text" in event:
                 parts.append(event["Text"])

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
-from notesync.model import Block, Notice, Treatment
-from notesync.notes import block, dates, links, private
+from notesync.model.subjects import Block, Notice, Treatment
+from notesync.notes import block, dates, hiding, links, private
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
@@ -49,7 +49,6 @@ class Note:
         self._may_be_private = private.may_be_in(data)
         self.has_fields = has_any(self.text, ("::",))
         self._date_in_name = dates.date_of_file(path, settings.editor.date_formats)
-        self._warnings: list[Notice] = []  # of the passages that have been read
         conflicts = [region for region in self.regions if region.mark is Mark.CONFLICT]
         if conflicts and self.text.find("\n>>>>>>>", conflicts[0].end) >= 0:
             raise _conflict(self.text, conflicts[0].start)
@@ -83,9 +82,7 @@ class Note:
         may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
         dialect = Dialect(self.bookkeeping, logseq, diary, may_hide)
-        outline = Outline(body, shifts, dialect, wanted)
-        self._warnings = outline.warnings
-        return outline
+        return Outline(body, shifts, dialect, wanted)
 
     @cached_property
     def properties(self) -> Properties:
@@ -95,7 +92,7 @@ class Note:
 
     @property
     def private(self) -> bool:
-        if self.front.private or self.properties.says_private:
+        if self.front.private or hiding.says_private(self.properties):
             return True
         return self._may_be_private and self.outline.private
 
@@ -137,7 +134,7 @@ class Note:
     def doubtful_date(self) -> Notice | None:
         if not self.date and dates.is_ambiguous(f"{self.title} | {self.properties.first('date')}"):
             return Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DATE)
-        return next(iter(self._warnings), None)
+        return None
 
 
 def _decode(data: bytes) -> str:

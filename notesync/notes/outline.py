@@ -3,29 +3,23 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from itertools import takewhile
 
 from msgspec import Struct
 
-from notesync.model import Notice, Treatment
-from notesync.notes import links, markdown, private
+from notesync.notes import hiding, markdown
 from notesync.notes.lists import with_headings_as_bullets
 from notesync.notes.markdown import Node, Shape
-from notesync.notes.properties import Field, Properties
+from notesync.notes.properties import FIELD, ONLY_TAGS, Field
 from notesync.notes.regions import Shift, split_comments
 from notesync.notes.skim import Wanted
-from notesync.notes.tasks import has_ambiguous_date, task_in
+from notesync.notes.tasks import task_in
 from notesync.text import fold, tidy
 
-# Without the space, only a key of one word counts: "see std::vector" is a sentence.
-_FIELD = re.compile(r"([^\W\d][\w.-]{0,40}(?=::[^:])|[^\W\d][\w. -]{0,40}(?=::(?:\s|$)))::\s*(.*)")
-_ONLY_TAGS = re.compile(r"(?:#(?:\[\[[^\[\]]+\]\]|[\w/-]+)[ ,]*)++")
 _LOGBOOK = re.compile(r":LOGBOOK:.*?(?::END:|\Z)", re.S)
 _QUERY = re.compile(r"\{\{query[^{}]*\}\}")
 _SYNTAX = re.compile(
     r"^\[![\w-]+\][+-]?|(?<!\S)\^[\w-]+$|#\+(?:BEGIN|END)_\w+|\{:(?:height|width)[^{}]*\}"
 )
-_AMBIGUOUS_DUE = "A due date could be day or month first. Write it like 2026-03-17."
 
 
 class Dialect(Struct, frozen=True):
@@ -50,13 +44,12 @@ class Outline:
         self.fields: list[Field] = []  # the page's properties
         self.anchors: dict[str, Node] = {}  # what Logseq's ((references)) lead to
         self.hidden: list[str] = []
-        self.warnings: list[Notice] = []
         self._shifts, self._dialect = shifts, dialect
         text = with_headings_as_bullets(text) if dialect.logseq else text
         nodes = markdown.parse(text, None if dialect.may_hide else wanted)
-        if dialect.logseq and nodes and all(map(_FIELD.match, nodes[0].text.split("\n"))):
+        if dialect.logseq and nodes and all(map(FIELD.match, nodes[0].text.split("\n"))):
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties
-        self.private = dialect.may_hide and _hides_note(nodes)
+        self.private = dialect.may_hide and hiding.hides_note(nodes)
         self.nodes = [] if self.private else self._clean(nodes, in_list=False)
 
     def _clean(self, nodes: list[Node], in_list: bool) -> list[Node]:
@@ -83,7 +76,7 @@ class Outline:
             in_private_list = node.shape is Shape.ITEM and (
                 in_private_list or node.line == list_line
             )
-            if not in_private_list and not _is_private(node):
+            if not in_private_list and not hiding.is_private(node):
                 yield node
                 continue
             self.hidden += (each.text for each in walk([node]))
@@ -101,18 +94,16 @@ class Outline:
             elif "template" in self._take_block_fields(node):
                 return False
         node.text = text = tidy(_without_syntax(node.text))
-        node.task = task = task_in(text, node.shape is Shape.ITEM)
-        if task and task.open and not task.due and has_ambiguous_date(text):
-            self.warnings.append(Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DUE, self._line(node.line)))
+        node.task = task_in(text, node.shape is Shape.ITEM)
         return True
 
     def _take_page_fields(self, node: Node) -> None:
         lines = node.text.split("\n")
         # Tags beside prose label that paragraph. Tags by themselves label the note.
-        has_prose = any(map(_is_prose, lines))
+        has_prose = any(map(hiding.is_prose, lines))
         prose: list[str] = []
         for number, line in enumerate(lines, node.line):
-            if field := _FIELD.match(line):
+            if field := FIELD.match(line):
                 self.fields.append(Field(field[1], [field[2]], self._line(number)))
             elif not has_prose:
                 self.fields.append(Field("tags", [line], self._line(number)))
@@ -125,7 +116,7 @@ class Outline:
         """A bullet's fields stay in its text, all but the bookkeeping. Returns their keys."""
         keys, kept = set(), []
         for line in node.text.split("\n"):
-            field = _FIELD.match(line)
+            field = FIELD.match(line)
             key = fold(field[1]) if field else ""
             keys.add(key)
             if field and key == "id":
@@ -158,56 +149,7 @@ def _move_tags_into_heading(section: Node) -> None:
     tags = []
     for node in section.children:
         may_be_tags = node.text[:1] == "#" and node.shape is Shape.PARAGRAPH
-        if may_be_tags and _ONLY_TAGS.fullmatch(node.text.replace("\n", " ")):
+        if may_be_tags and ONLY_TAGS.fullmatch(node.text.replace("\n", " ")):
             tags.append(node.text)
             node.text = ""
     section.text = " ".join([section.text, *tags])
-
-
-def _hides_note(nodes: list[Node]) -> bool:
-    if len(nodes) == 1 and nodes[0].level == 1 and _is_private(nodes[0]):
-        return True
-    return _has_bare_mark(nodes) or any(map(_holds_private_property, nodes))
-
-
-def _holds_private_property(node: Node) -> bool:
-    """Headings too, for front matter that is not at the very top is parsed as one."""
-    if not node.level and node.shape is not Shape.PARAGRAPH:
-        return False
-    return _has_private_field(node.text) or any(map(_holds_private_property, node.children))
-
-
-def _is_private(node: Node) -> bool:
-    if node.cells:
-        return private.marks_row(node.cells)
-    text = node.text if node.shape is Shape.CODE else links.without_code(node.text)
-    return private.marks_passage(text) or _has_private_field(text) or _has_bare_mark(node.children)
-
-
-def _has_private_field(text: str) -> bool:
-    if not private.may_be_in(text):
-        return False
-    lines = [line for line in text.split("\n") if ":" in line]
-    fields = (Field(field[1], [field[2]], 0) for field in map(_FIELD.match, lines) if field)
-    return any(map(private.is_statement, lines)) or Properties().with_fields(fields).says_private
-
-
-def _has_bare_mark(nodes: list[Node]) -> bool:
-    """A mark that stands by itself can only mean what it stands in."""
-    return any(map(_is_bare_mark, nodes))
-
-
-def _is_bare_mark(node: Node) -> bool:
-    if not private.may_be_in(node.text):
-        return False
-    lines = node.text.split("\n")
-    is_lone_bullet = node.shape is Shape.ITEM and len(lines) == 1 and not node.children
-    if node.shape is not Shape.PARAGRAPH and not is_lone_bullet:
-        return False
-    # Below a line of prose, a mark closes that passage and is not bare.
-    opening = takewhile(lambda line: not _is_prose(line), lines)
-    return any(not _FIELD.match(line) and private.marks_passage(line) for line in opening)
-
-
-def _is_prose(line: str) -> bool:
-    return not (_ONLY_TAGS.fullmatch(line) or _FIELD.match(line) or private.is_statement(line))

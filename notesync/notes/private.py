@@ -2,19 +2,24 @@
 
 import re
 
-from notesync.model import Cells
+from notesync.model.sources import Cells
 from notesync.notes import links
 from notesync.text import fold, words
+from notesync.words import (
+    NO,
+    YES,
+)
 
-_NO = r"(?:false|no|n|off|0|null|~)(?![\w-])"
+_NO = rf"(?:{'|'.join(NO)})(?![\w-])"
+_CLEAR_YES = rf"(?:{'|'.join(YES)})\b"
 _TAG = r"[#＃](?:\[\[)?private(?![\w-])"
 _YES = rf"[ \t\"'*\[]*+(?!{_NO})[^\s\])}},#]"
 _MARK = re.compile(rf"{_TAG}|(?<![\w-])private ?::{_YES}|^\[!private\]", re.I)
 # `private: true` where it is no property: below a title, or between mistyped rules.
-_SAID_OUTRIGHT = r"(?<![\w-])private[\"'*]*+ *+(?:::?|[=：])[ \"'*]*+(?:true|yes)\b"
+_SAID_OUTRIGHT = rf"(?<![\w-])private[\"'*]*+ *+(?:::?|[=：])[ \"'*]*+{_CLEAR_YES}"
 _STATEMENT = re.compile(rf"[\[( *\"']*+(?:{_SAID_OUTRIGHT}|{_TAG}(?:/[\w/-]*)?)[\])\"'. ]*", re.I)
 _IN_PROPERTIES = re.compile(
-    rf"{_TAG}|^[ \t\"'*{{-]*+private(?:[\"'*]*+ *+(?::++|[=：]){_YES}| +(?:true|yes)\b)"
+    rf"{_TAG}|^[ \t\"'*{{-]*+private(?:[\"'*]*+ *+(?::++|[=：]){_YES}| +{_CLEAR_YES})"
     rf"|[{{,] *+[\"']?{_SAID_OUTRIGHT}"
     r"|^[\"']?tags?\b[^\n]*?(?<![\w/-])private(?![\w-])",
     re.I | re.M,

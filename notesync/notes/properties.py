@@ -11,9 +11,13 @@ from frontmatter.default_handlers import YAMLHandler
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
+from notesync.formats import without_suffix
 from notesync.notes import links, private
 from notesync.notes.regions import line_number
 from notesync.text import fold, tidy
+from notesync.words import (
+    NO,
+)
 
 MAX_FRONT_MATTER = 256_000
 MAX_DEPTH = 30
@@ -36,8 +40,10 @@ _BARE_TAGS = re.compile(r"^(tags?: ++(?=[^\[\"'\n]*#\w)|[ \t]*+- ++(?=#\w))(.*)"
 _LIST_KEYS = {"tags", "tag", "aliases", "alias", "type", "category", "categories"}
 _LIST_ITEM = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])++")
 _TAG_ITEM = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^\s,])++")
+# Without the space, only a key of one word counts: "see std::vector" is a sentence.
+FIELD = re.compile(r"([^\W\d][\w.-]{0,40}(?=::[^:])|[^\W\d][\w. -]{0,40}(?=::(?:\s|$)))::\s*(.*)")
+ONLY_TAGS = re.compile(r"(?:#(?:\[\[[^\[\]]+\]\]|[\w/-]+)[ ,]*)++")
 _NOTHING = {"", "~", "null"}
-_NO = {"false", "no", "off", "0"}
 
 
 _Pair = tuple[Any, Any, int]  # a key and a value as the parser gives them, and their line
@@ -78,14 +84,10 @@ class Properties(dict[str, Property]):
 
     def says_yes(self, *keys: str) -> bool:
         """Anything but a clear no is a yes, because the keys asked about guard privacy."""
-        return any(value.lower() not in _NO for value in self.plain(*keys))
-
-    @property
-    def says_private(self) -> bool:
-        return self.says_yes("private") or any(map(private.is_tag, self.plain("tags", "tag")))
+        return any(value.lower() not in NO for value in self.plain(*keys))
 
     def says_no(self, key: str) -> bool:
-        return self.first(key).lower() in _NO
+        return self.first(key).lower() in NO
 
 
 def _items(key: str, values: list[str]) -> list[str]:
@@ -100,7 +102,7 @@ def _items(key: str, values: list[str]) -> list[str]:
 
 def _unwrapped(value: str) -> str:
     link = links.WIKILINK.fullmatch(value.lstrip("#")) if "[[" in value else None
-    return links.without_suffix(link[1].strip()) if link else links.unlinked(value)
+    return without_suffix(link[1].strip()) if link else links.unlinked(value)
 
 
 class FrontMatter(Struct, frozen=True):

@@ -44,7 +44,8 @@ _CLOSERS = {"%%": re.compile("%%"), "<!--": re.compile("-->")}
 _ORG_CLOSER = re.compile(r"#\+END_(?:COMMENT|QUERY)", re.I)
 _CODE_OR_COMMENT = re.compile(r"(`[^`]*`)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.S)
 _WHOLE_COMMENT = re.compile(r"(?:%%|<!--)\s*+(.{7,40}?)\s*+(?:%%|-->)")
-_MARKER = re.compile(r"<!--\s*notesync\s*:\s*(start|end)\b")
+MARKER_WORDS = r"notesync\s*:\s*(start|end)"
+MARKER = re.compile(rf"<!--\s*{MARKER_WORDS}\b")
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n|\Z)")
 
 
@@ -124,7 +125,7 @@ class _Finder:
         )
 
     def _marker(self, at: int) -> re.Match[str] | None:
-        marker = _MARKER.match(self.text, at)
+        marker = MARKER.match(self.text, at)
         lead = _lead(self.text, at) if marker else None
         return marker if lead is not None and _ONLY_LEAD.fullmatch(lead) else None
 

@@ -10,7 +10,7 @@ import pyromark
 
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
-from notesync.model import Block
+from notesync.model.subjects import Block
 from notesync.notes import block as syntax
 from notesync.notes.links import title_of
 from notesync.notes.note import BOM, Note

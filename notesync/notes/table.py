@@ -14,12 +14,17 @@ from notesync.errors import UnreadableError
 from notesync.notes import private
 from notesync.notes.markdown import Node, row
 from notesync.text import tidy
+from notesync.words import (
+    CLIENT_KEYS,
+    DEAL_KEYS,
+    STAGE_KEYS,
+    VALUE_KEYS,
+)
 
 _SAMPLE_ROWS = 40
-_USUAL_COLUMNS = frozenset(
-    "client customer company account name contact project deal stage status owner value amount "
-    "date notes tags private".split()
-)
+_OTHER_COLUMNS = "name contact status owner date notes tags private".split()
+_USUAL_COLUMNS = frozenset((*CLIENT_KEYS, *DEAL_KEYS, *STAGE_KEYS, *VALUE_KEYS, *_OTHER_COLUMNS))
+
 _Record = tuple[int, list[str]]  # a row's line and its cells
 
 

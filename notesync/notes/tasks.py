@@ -4,7 +4,7 @@ import datetime as dt
 import re
 
 from notesync.config import statuses
-from notesync.model import Progress, Task
+from notesync.model.sources import Progress, Task
 from notesync.notes.dates import date_in, is_ambiguous
 
 _BOXES = {"x": Progress.DONE, "X": Progress.DONE, "-": Progress.CANCELLED, "/": Progress.STARTED}

@@ -3,7 +3,7 @@
 from notesync.config.account import Account, Budget
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
-from notesync.model import Spent
+from notesync.model.calls import Spent
 
 _RESERVE = 0.1
 

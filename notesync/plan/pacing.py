@@ -1,26 +1,23 @@
 """What a change means for timing: how long to wait, and whether it only echoes our own write."""
 
-from msgspec.structs import replace
-
 from notesync.config.settings import Timing
-from notesync.model import HOUR, Echo, Record, SourceType
+from notesync.model import HOUR
+from notesync.model.records import Echo, Record
+from notesync.model.sources import SourceType
 from notesync.sources.changes import Edit, source_of
 
 ECHO_SECONDS = 10
 ECHOES_HELD = 3
 
 
-def after_change(record: Record, edits: list[Edit], at: float, timing: Timing) -> Record:
-    typed = any(
-        source_of(edit).type is not SourceType.ROW and not _is_click(edit) for edit in edits
-    )
-    quiet_at = at + max(timing.settle_seconds, timing.typing_seconds if typed else 0)
-    return replace(record, changed_at=at, quiet_at=quiet_at, echo=_echo(record, edits, at))
+def wait_after(edits: list[Edit], timing: Timing) -> float:
+    typed = any(source_of(e).type is not SourceType.ROW and not _is_click(e) for e in edits)
+    return max(timing.settle_seconds, timing.typing_seconds if typed else 0)
 
 
-def after_refresh(record: Record, now: float) -> Record:
+def burst_after_refresh(record: Record, now: float) -> float:
     """Each refresh uses up one of the burst, and each hour gives one back."""
-    return replace(record, burst_at=max(record.burst_at, now) + HOUR)
+    return max(record.burst_at, now) + HOUR
 
 
 def burst_opens_at(record: Record, timing: Timing) -> float:
@@ -42,7 +39,7 @@ def _changed_cells(edit: Edit) -> list[str]:
     return sorted({key for key, _ in old ^ new})
 
 
-def _echo(record: Record, edits: list[Edit], at: float) -> Echo | None:
+def echo_after(record: Record, edits: list[Edit], at: float) -> Echo | None:
     soon = -1 < at - record.written_at <= ECHO_SECONDS
     if not soon or not edits or any(map(_is_click, edits)):
         return None

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping
 from itertools import chain, zip_longest
 
-from notesync.model import DAY, Subject, Trigger, Turn
+from notesync.model import DAY
+from notesync.model.calls import Trigger
+from notesync.model.records import Turn
+from notesync.model.subjects import Subject
 from notesync.plan.verdict import Verdict
 
 Work = tuple[Subject, Verdict]
@@ -26,7 +29,7 @@ def in_turn(queue: list[Work], turns: Mapping[str, Turn]) -> Iterator[Work]:
 
 
 def is_backfill(subject: Subject, verdict: Verdict) -> bool:
-    return verdict.trigger is Trigger.FIRST and not subject.is_overview
+    return verdict.trigger in (Trigger.FIRST, Trigger.UPGRADE) and not subject.is_overview
 
 
 def after_turn(turns: Mapping[str, Turn], kind: str, waited: float, now: float) -> Turn:

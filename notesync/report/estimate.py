@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from notesync.assigning import assign
 from notesync.config.account import DIGEST, Account
-from notesync.model import Subject, Trigger
+from notesync.model.calls import Trigger
+from notesync.model.subjects import Subject
 from notesync.plan.verdict import Action, State
 from notesync.summarize import prompt
 from notesync.summarize.billing import total_cost
@@ -70,7 +70,7 @@ def _plan(vault: Vault, account: Account, subject: Subject, trigger: Trigger, wh
     model = account.model_for(subject.kind)
     if account.provider == DIGEST:
         return Planned(subject.path, trigger, why, model)
-    assignment = assign(vault, subject, trigger)
+    assignment = vault.assignment(subject, trigger)
     asked, kind = prompt.build(assignment, assignment.select()), assignment.kind
     calls = 1 + kind.review  # a review reads what the draft did, and writes no more
     answer = Answer("", "", tokens(asked.system + asked.user) * calls, kind.max_chars // 2 * calls)

@@ -5,9 +5,10 @@ from itertools import islice, pairwise
 
 from msgspec import Struct
 
-from notesync.model import Call, Change, Subject, Summary, Trigger
+from notesync.model.calls import Call, Trigger
+from notesync.model.records import Summary
+from notesync.model.sources import Change
 from notesync.notes.block import lines_of
-from notesync.plan.verdict import hand_edit
 from notesync.report.status import moment
 from notesync.vault import Vault
 
@@ -56,16 +57,3 @@ def _diff(old: list[str], new: list[str]) -> list[str]:
         lines += [f"- {line}" for line in old[old_from:old_to] if tag != "equal"]
         lines += [("  " if tag == "equal" else "+ ") + line for line in new[new_from:new_to]]
     return lines
-
-
-def previous_entry(vault: Vault, subject: Subject) -> tuple[int, Summary] | None:
-    """The summary that came before the one in the note. Each undo goes one further back."""
-    if subject.empty or hand_edit(subject):
-        return None
-    entries, block = list(vault.store.history.of(subject.path)), subject.block
-    shown = lines_of(block.body) if block else []
-    same = [
-        summary.undoes_to or n for n, summary in entries if lines_of(summary.block.body) == shown
-    ]
-    earlier = (entry for entry in entries if not same or entry[0] < same[0])
-    return next((entry for entry in earlier if lines_of(entry[1].block.body) != shown), None)

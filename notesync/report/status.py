@@ -2,14 +2,13 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
 
 from msgspec import Struct
 
-from notesync.config import places
 from notesync.health.checkup import Concern, last_checkup
-from notesync.model import Treatment, Turn
+from notesync.health.mishaps import mishaps
+from notesync.model.records import Turn
+from notesync.model.subjects import Treatment
 from notesync.plan.verdict import State
 from notesync.store.ledger import Tally
 from notesync.vault import Vault
@@ -133,7 +132,7 @@ def status(vault: Vault) -> Status:
 
 def _daemon(vault: Vault) -> DaemonStatus:
     running, meta = vault.is_running, vault.store.meta
-    polling, trouble = (meta.get(key, str) if running else None for key in ("polling", "trouble"))
+    polling, trouble = (meta.polling.get(), meta.standing_by.get()) if running else (None, None)
     return DaemonStatus(running, vault.inbox.paused, polling, trouble)
 
 
@@ -154,16 +153,3 @@ def _kinds(vault: Vault) -> list[KindStatus]:
         last_run = moment(turn.last_run) if turn.last_run else None
         kinds.append(KindStatus(kind, subjects, last_run, round(turn.longest_wait, 3)))
     return kinds
-
-
-def mishaps(vault: Vault) -> Iterator[tuple[str, str, str]]:
-    """What was set aside after a crash or damage: a path, what happened, and what to do."""
-    for copy, path in (vault.store.meta.get("rescued", dict[str, str]) or {}).items():
-        if Path(copy).exists():
-            what = "A write to it was interrupted, and it has changed since, so it was left alone."
-            yield path, what, f"Compare it with {copy}, then delete that copy."
-    for folder in (vault.folder, places.state_folder()):
-        for file in folder.glob("*.damaged"):
-            yield str(file), "The state was damaged, and has been rebuilt.", "Delete this file."
-    if vault.is_damaged:
-        yield str(vault.folder), "The state is damaged.", "`notesync run` rebuilds it."

@@ -4,11 +4,10 @@ from collections import Counter
 
 from msgspec import Struct
 
-from notesync.assigning import assign
 from notesync.config.account import DEFAULT_ANTHROPIC_MODEL, Account
+from notesync.formats import is_note
 from notesync.index.parsed_file import ParsedFile
-from notesync.model import Trigger
-from notesync.notes.links import NOTE_SUFFIXES
+from notesync.model.calls import Trigger
 from notesync.report.estimate import Estimate, estimate
 from notesync.report.status import Status, status
 from notesync.sources.subjects import label
@@ -41,7 +40,7 @@ def survey(vault: Vault) -> Survey:
     preview = None
     if full:
         richest = max(full, key=lambda subject: len(vault.store.sources.files_of(subject.path)))
-        reply = digest(assign(vault, richest, Trigger.FIRST))
+        reply = digest(vault.assignment(richest, Trigger.FIRST))
         preview = richest.path, [claim.text for claim in reply.claims]
     priced = vault.account if vault.uses_model else Account("anthropic", DEFAULT_ANTHROPIC_MODEL)
     return Survey(
@@ -58,7 +57,7 @@ def _suggestions(vault: Vault) -> list[Suggestion]:
     """The types and folders that most notes share."""
     seen: Counter[tuple[str, str]] = Counter()
     for path in vault.store.files.stamps:
-        found = read(f"{vault.root}/{path}") if path.lower().endswith(NOTE_SUFFIXES) else None
+        found = read(f"{vault.root}/{path}") if is_note(path) else None
         if found and (note := ParsedFile.of(path, found.content, vault.settings).note):
             types = note.properties.plain("type", "category", "categories")
             seen.update({(label(name), "type") for name in types})

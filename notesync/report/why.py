@@ -4,7 +4,10 @@ import datetime as dt
 
 from msgspec import Struct
 
-from notesync.model import Call, Change, Source, SourceType, Subject, Summary, Treatment, Trigger
+from notesync.model.calls import Call, Trigger
+from notesync.model.records import Summary
+from notesync.model.sources import Change, Source, SourceType
+from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import headline_of
 from notesync.plan.verdict import State, Verdict, ages_out_at
 from notesync.report.status import moment
@@ -28,9 +31,15 @@ class Feed(Struct):
     @classmethod
     def of(cls, source: Source) -> "Feed":
         is_summary = source.type is SourceType.SUMMARY
-        matched = "a summary that it is built from" if is_summary else source.via
+        matched = "a summary that it is built from" if is_summary else str(source.via)
         return cls(
-            source.id, source.type, source.path, source.line, source.text, matched, source.flag
+            source.id,
+            source.type,
+            source.path,
+            source.line,
+            source.text,
+            matched,
+            source.flag_in_words,
         )
 
 
@@ -69,7 +78,7 @@ def why(vault: Vault, path: str) -> Why:
         if subject != path and subject in store.subjects
     }
     if path not in store.subjects:
-        return Why(path, *_standing(vault, path, len(feeds)), feeds=feeds)
+        return Why(path, *_as_no_subject(vault, path, len(feeds)), feeds=feeds)
     subject, record = store.subjects[path], store.record(path)
     verdict, sources = vault.verdicts([path])[path], vault.sources(path)
     basis = store.history.basis(path) if verdict.state is not State.FRESH else []
@@ -89,7 +98,7 @@ def why(vault: Vault, path: str) -> Why:
     )
 
 
-def _standing(vault: Vault, path: str, fed: int) -> tuple[str, str]:
+def _as_no_subject(vault: Vault, path: str, fed: int) -> tuple[str, str]:
     if excluded := vault.index.catalog.rules.for_path(path):
         return "ignored", f"It lies in {excluded[0]}/. {excluded[1].message}"
     notice = vault.store.notices.get(path)

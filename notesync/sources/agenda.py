@@ -6,20 +6,19 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from notesync.model import Progress, Seen, Source, SourceType, Subject
-from notesync.sources.fingerprint import OVERDUE, flagged
-from notesync.sources.scope import STAGE_COLUMNS
+from notesync.model.sources import Flag, Progress, Seen, Source, SourceType
+from notesync.model.subjects import Subject
+from notesync.sources.fingerprint import flagged
 from notesync.text import fold, short_hash
-
-DUE_TODAY = "due today"
-MOVED = "moved"
-QUIET = "gone quiet"
-FINISHED = "finished"
-STALLED = "stalled"
+from notesync.words import (
+    CLIENT_KEYS,
+    DEAL_KEYS,
+    STAGE_KEYS,
+)
 
 QUIET_AFTER = dt.timedelta(days=14)
 STALLED_AFTER = dt.timedelta(days=7)
-_NAME_COLUMNS = "client customer company account name deal project opportunity".split()
+_NAME_COLUMNS = (*CLIENT_KEYS, *DEAL_KEYS, "name")
 
 
 class Agenda(Struct, dict=True):
@@ -44,23 +43,27 @@ class Agenda(Struct, dict=True):
                 and source.task.due
                 and source.task.due <= self.today
             ):
-                flag = DUE_TODAY if source.task.due == self.today else OVERDUE
+                flag = Flag.DUE_TODAY if source.task.due == self.today else Flag.OVERDUE
                 picked[source.id] = flagged(source, flag)
         for source in self._moved():
-            picked.setdefault(source.id, flagged(source, self._how_it_moved(source)))
-        return [*picked.values(), *self._silent("client", QUIET)]
+            picked.setdefault(source.id, self._flagged_as_moved(source))
+        return [*picked.values(), *self._silent("client", Flag.QUIET)]
 
     def weekly_review(self) -> list[Source]:
         picked = []
         for source in self._moved():
             if source.task and source.task.progress is Progress.DONE:
-                picked.append(flagged(source, FINISHED))
+                picked.append(flagged(source, Flag.FINISHED))
             elif source.type is SourceType.ROW:
-                picked.append(flagged(source, self._how_it_moved(source)))
+                picked.append(self._flagged_as_moved(source))
         limit = self.today - STALLED_AFTER
         late = [s for s in self.tasks if s.task and s.task.open and (s.task.due or limit) < limit]
-        picked += [flagged(source, STALLED) for source in late]
-        return [*picked, *self._silent("project", STALLED), *self._silent("client", STALLED)]
+        picked += [flagged(source, Flag.STALLED) for source in late]
+        return [
+            *picked,
+            *self._silent("project", Flag.STALLED),
+            *self._silent("client", Flag.STALLED),
+        ]
 
     @cached_property
     def _everything(self) -> dict[str, Source]:
@@ -80,11 +83,11 @@ class Agenda(Struct, dict=True):
                 if not is_old or (source.task and not source.task.done and not source.task.open):
                     yield source
 
-    def _how_it_moved(self, source: Source) -> str:
-        was = self.before.stages.get(_row_key(source)) if self.before and source.cells else None
-        return f"{MOVED} from {was}" if was and was != _stage(source) else MOVED
+    def _flagged_as_moved(self, source: Source) -> Source:
+        was = self.before.stages.get(_row_key(source), "") if self.before and source.cells else ""
+        return flagged(source, Flag.MOVED, moved_from=was if was != _stage(source) else "")
 
-    def _silent(self, kind: str, flag: str) -> Iterator[Source]:
+    def _silent(self, kind: str, flag: Flag) -> Iterator[Source]:
         """For each active subject with no recent news, the last news that it had."""
         for subject, sources in self.subjects:
             if subject.kind != kind or subject.status != "active":
@@ -94,11 +97,11 @@ class Agenda(Struct, dict=True):
             if last and last.date:
                 heard = max(last.date, self.changed_on.get(subject.path, dt.date.min))
                 if self.today - heard >= QUIET_AFTER:
-                    yield flagged(last, f"{flag} since {last.date}", about=subject.title)
+                    yield flagged(last, flag, silent=subject.title)
 
 
 def _stage(row: Source) -> str:
-    return row.cell(*STAGE_COLUMNS, "status")
+    return row.cell(*STAGE_KEYS, "status")
 
 
 def _row_key(row: Source) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from notesync.model import Change, Source
+from notesync.model.sources import Change, Source
 from notesync.text import clip, likeness
 
 Edit = tuple[Source | None, Source | None]  # before and after
@@ -70,7 +70,7 @@ def _own_cells(source: Source, other: Source) -> str:
 def _with_context(source: Source, other: Source) -> str:
     """The words are the same, so say what differs around them."""
     notes = [
-        source.flag if source.flag != other.flag else "",
+        source.flag_in_words if source.flag != other.flag else "",
         f"under {' > '.join(source.above)}" if source.above and source.above != other.above else "",
         f"in {source.title}" if source.title != other.title else "",
         f"dated {source.date}" if source.date and source.date != other.date else "",

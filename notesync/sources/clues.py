@@ -10,9 +10,9 @@ from notesync.text import fold, has_any, visible, words
 
 _LOWER = bytes(range(256)).lower()
 _MARKUP = b"*_\\-/"
-_IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![")
-# An entity, a block reference, or a comment or an image inside a word.
-_DISGUISE = re.compile(r"&#?\w+;|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
+_IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![", "\\")
+# An entity, an escape in YAML or TOML, a block reference, or a comment or an image inside a word.
+_DISGUISE = re.compile(r"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
 
 
 class Clues:

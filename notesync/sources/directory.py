@@ -5,15 +5,19 @@ from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
-from notesync.model import Identity
+from notesync.model.sources import Match, Via
+from notesync.model.subjects import Identity
 from notesync.notes import links
 from notesync.sources.clues import Clues
 from notesync.sources.plain_names import PlainNames
 from notesync.text import fold, words
+from notesync.words import (
+    CLIENT_KEYS,
+)
 
-Mentions = dict[str, str]  # how each subject was mentioned, by its path
+Mentions = dict[str, Via]  # how each subject was mentioned, by its path
 
-_NAMING_KEYS = {"client", "customer", "company", "project", "person", "contact"}
+_NAMING_KEYS = {*CLIENT_KEYS, "project", "person", "contact"}
 
 
 class Directory:
@@ -37,10 +41,6 @@ class Directory:
         }
         self._folders = {fold(folder): path for path in identities if (folder := own_folder(path))}
         self.clients = {path: self._clients_of(path) for path, c in identities.items() if c.clients}
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Another process builds its own finders, which cannot be sent."""
-        return Directory, (self.identities, self._files.__getitem__)
 
     @cached_property
     def _tags(self) -> dict[str, set[str]]:
@@ -68,10 +68,10 @@ class Directory:
         found = self._plain.find(links.prose(text))
         for tag in links.tags(text):
             if subject := self.tagged(tag):
-                found[subject] = f"tag #{tag}"
+                found[subject] = Via(Match.TAG, f"#{tag}")
         for target in links.targets(text):
             if subject := self.linked(target, origin):
-                found[subject] = "link"
+                found[subject] = Via(Match.LINK)
         return found
 
     def named_by(self, key: str, value: str, origin: str) -> set[str]:

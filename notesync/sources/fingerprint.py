@@ -1,60 +1,54 @@
-"""Ids and fingerprints. Changing what goes into them re-bills every vault: see the migrations."""
+"""Ids and fingerprints. Before changing what goes into either, read `released.py`."""
 
-import datetime as dt
+import re
 from collections.abc import Iterable
-from operator import attrgetter
 
 import xxhash
 from msgspec.structs import replace
 
 from notesync.config.kinds import Kind
-from notesync.model import Cells, Source, Task
-from notesync.notes.links import ANY_LINK
+from notesync.model.sources import Flag, Source
+from notesync.notes.links import WIKILINK
 from notesync.text import fold, short_hash
 
-OVERDUE = "overdue"
 ID_PATTERN = "[0-9a-f]{10}"  # what `source_id` returns
+FINGERPRINT_CHARS = 12
 
 
-def source_id(
-    place: str, text: str, above: tuple[str, ...], task: Task | None = None, cells: Cells = ()
-) -> str:
-    """`place` is the note's folded title and its date."""
-    content = "\x1f".join(map(": ".join, sorted(cells))) if cells else text
-    whole = "\x1e".join((place, content, *above, f"{task.progress}{task.due}" if task else ""))
-    if "[[" in whole:  # a link means the same in any case
-        whole = ANY_LINK.sub(lambda link: fold(link[0]), whole)
-    return short_hash(whole)
+def wording(source: Source) -> str:
+    """What a source says, wherever it stands, and whichever of its words are links or capitals."""
+    text = "\x1f".join(map(": ".join, sorted(source.cells))) if source.cells else source.text
+    whole = fold("\x1e".join((text, *source.above)))
+    return WIKILINK.sub(_as_read, whole) if "[[" in whole else whole
 
 
-def flagged(source: Source, flag: str, about: str = "") -> Source:
-    above = (about, *source.above) if about else source.above
-    return replace(source, id=short_hash(source.id + flag + about), flag=flag, above=above)
+def _as_read(link: re.Match[str]) -> str:
+    return link[3] or link[1] + (link[2] or "")
 
 
-def on_day(sources: Iterable[Source], today: dt.date) -> list[Source]:
-    """The sources as they stand that day, each once, in the order of the vault."""
-    unique: dict[str, Source] = {}
-    for source in sorted(sources, key=attrgetter("path", "line")):
-        task = source.task
-        if task and task.due and task.due < today and task.open and not source.flag:
-            source = flagged(source, OVERDUE)
-        unique.setdefault(source.id, source)
-    return list(unique.values())
+def source_id(source: Source) -> str:
+    """It follows from the other fields alone, so an upgrade can work it out for a stored source."""
+    task = f"{source.task.progress}{source.task.due}" if source.task else ""
+    place = f"{fold(source.title)}\x1e{source.date}"
+    return short_hash("\x1e".join((place, wording(source), task, source.flag_in_words)))
 
 
-def valid_days(sources: Iterable[Source], today: dt.date) -> tuple[dt.date, dt.date]:
-    """The due dates on either side of today: between them, no task becomes overdue."""
-    dues = [s.task.due for s in sources if s.task and s.task.due and s.task.open]
-    return (
-        max((due for due in dues if due < today), default=dt.date.min),
-        min((due for due in dues if due >= today), default=dt.date.max),
-    )
+def identified(source: Source) -> Source:
+    return replace(source, id=source_id(source))
+
+
+def flagged(source: Source, flag: Flag, moved_from: str = "", silent: str = "") -> Source:
+    above = (silent, *source.above) if silent else source.above
+    return identified(replace(source, flag=flag, moved_from=moved_from, silent=silent, above=above))
 
 
 def fingerprint(kind: Kind, sources: Iterable[Source]) -> str:
+    return hash_of_inputs(kind, [source.id for source in sources])[:FINGERPRINT_CHARS]
+
+
+def hash_of_inputs(kind: Kind, ids: Iterable[str]) -> str:
     request = (" ".join(kind.request.split()), kind.language, kind.min_chars, kind.max_chars)
-    parts = [*map(str, request), str(kind.max_points), *sorted([source.id for source in sources])]
+    parts = [*map(str, request), str(kind.max_points), *sorted(ids)]
     return xxhash.xxh3_128_hexdigest("\x1e".join(parts).encode())
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from notesync.model.sources import Match, Via
 from notesync.text import fold
 from notesync.words import FUNCTION_WORDS, NEUTRAL_NEIGHBOURS, ORDINARY_WORDS
 
@@ -36,7 +37,7 @@ class PlainNames:
     def may_find(self, text: str) -> bool:
         return bool(self._find(fold(text)))
 
-    def find(self, text: str) -> dict[str, str]:
+    def find(self, text: str) -> dict[str, Via]:
         folded = fold(text)
         hits = self._find(folded, overlapping=True)
         if not hits:
@@ -50,7 +51,7 @@ class PlainNames:
             taken, name = end, self._names[index]
             subject = self._subjects.get(self._keys[index])
             if subject and not _is_something_else(name, text, start, end):
-                found[subject] = f'name "{name}"'
+                found[subject] = Via(Match.NAME, f'"{name}"')
         return found
 
 

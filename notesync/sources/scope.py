@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.settings import Settings
-from notesync.model import Cells, Progress, Source, SourceType, Task
+from notesync.model.sources import Cells, Match, Progress, Source, SourceType, Task, Via
 from notesync.notes import links
 from notesync.notes.block import headline_of
 from notesync.notes.dates import date_in
@@ -18,14 +18,16 @@ from notesync.notes.tasks import KEYWORDS, progress_of
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.fingerprint import source_id
 from notesync.text import clip, fold
+from notesync.words import (
+    STAGE_KEYS,
+    YES,
+)
 
-# What the named kinds read, whoever it mentions. No path starts with a slash.
+# What the overviews read, whoever it mentions. No path starts with a slash.
 AGENDA = "/agenda"
 PIPELINE = "/pipeline"
-STAGE_COLUMNS = ("stage", "deal stage", "pipeline stage")
 
 REFERENCE = re.compile(r"(?:\{\{embed \(|\()\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
-OWN = "own note"
 _WHOLE_CHARS = 600  # a longer passage is split, so that an edit does not send all of it again
 _ABOVE_CHARS = 200
 _MAY_BE_LISTED = re.compile(rf"\||\[\\?.\\?\]|{'|'.join(KEYWORDS)}")  # a row or a task
@@ -75,7 +77,6 @@ class _File:
     def __init__(self, extractor: Extractor, path: str, title: str, date: dt.date | None) -> None:
         self.extractor, self.directory = extractor, extractor.directory
         self.path, self.title, self.date = path, title, date
-        self.place = f"{fold(title)}\x1e{date}"
         identity = self.directory.identities.get(path)
         self.is_subject = bool(identity)
         self.is_board = False
@@ -83,7 +84,7 @@ class _File:
         self.found: dict[str, list[Source]] = {}
 
     def folder_owners(self) -> Mentions:
-        return dict.fromkeys(self.directory.folder_owners(self.path), "in its folder")
+        return dict.fromkeys(self.directory.folder_owners(self.path), Via(Match.FOLDER))
 
     def read_properties(self, note: Note) -> Mentions:
         """Emit what the properties hold, and return the subjects that the whole note is about."""
@@ -102,7 +103,7 @@ class _File:
                 self._emit_properties(_without(in_passing, whole), [each])
         whole = self.folder_owners() | whole
         if self.is_subject:
-            whole[self.path] = OWN
+            whole[self.path] = Via(Match.OWN)
         if note.is_task:
             self._emit_task_note(note, whole, properties)
         else:
@@ -122,7 +123,7 @@ class _File:
         ]
 
     def _about_by_title(self, note: Note) -> Mentions:
-        return dict.fromkeys(self.directory.mentions(note.title, self.path), "title")
+        return dict.fromkeys(self.directory.mentions(note.title, self.path), Via(Match.TITLE))
 
     def _in_property(self, key: str, values: tuple[str, ...]) -> tuple[Mentions, Mentions]:
         """The subjects that it names outright, and those that it mentions in passing."""
@@ -136,7 +137,7 @@ class _File:
                 in_passing |= self.directory.mentions(value, self.path)
         if key == "title":
             named.update(in_passing)
-        how = f"property {key}"
+        how = Via(Match.PROPERTY, key)
         return (
             {subject: how for subject in named if subject and subject != self.path},
             {subject: how for subject in in_passing if subject != self.path},
@@ -158,7 +159,7 @@ class _File:
     def _emit_task_note(self, note: Note, subjects: Mentions, properties: list[_Property]) -> None:
         first = note.properties.first
         done = date_in(first("completed", "completeddate", "completion", "done"))
-        ticked = done or first("done", "completed").lower() in ("true", "yes")
+        ticked = done or first("done", "completed").lower() in YES
         progress = Progress.DONE if ticked else progress_of(first("status"))
         task = Task(progress, date_in(first("due", "deadline", "due_date", "scheduled")), done)
         text = "\n".join([first("title") or note.title, *map(": ".join, self._cells(properties))])
@@ -185,7 +186,9 @@ class _File:
             if node.children:
                 heading = clip(self._spelled(node.text), _ABOVE_CHARS)
                 path = (*above, heading) if heading else above
-                how = "under a heading" if node.shape is Shape.SECTION else "under a mention"
+                how = Via(
+                    Match.UNDER_HEADING if node.shape is Shape.SECTION else Match.UNDER_MENTION
+                )
                 # A parent's text stops at a task, so what lies below one is not covered by it.
                 told = (readers if whole else {}) | ({} if task else covered)
                 self.visit(node.children, path, dict.fromkeys(subjects, how) | inherited, told)
@@ -201,17 +204,20 @@ class _File:
         for column, value in node.cells:
             subject = self.directory.whole_name(value) or self.directory.filed_under(column, value)
             if subject:
-                found.setdefault(subject, "name")
+                found.setdefault(subject, Via(Match.NAME))
         if self.columns_mention:
             columns = " | ".join(column for column, _ in node.cells)
-            found = dict.fromkeys(self.directory.mentions(columns, self.path), "column") | found
+            found = (
+                dict.fromkeys(self.directory.mentions(columns, self.path), Via(Match.COLUMN))
+                | found
+            )
         if self.extractor.keeps_pipeline and self._is_pipeline(node, above):
-            found[PIPELINE] = "pipeline"
+            found[PIPELINE] = Via(Match.OVERVIEW)
         return found
 
     def _is_pipeline(self, node: Node, above: tuple[str, ...]) -> bool:
         titled = any("pipeline" in name.lower() for name in (self.title, *above[-1:]))
-        return titled or any(column.lower() in STAGE_COLUMNS for column, _ in node.cells)
+        return titled or any(column.lower() in STAGE_KEYS for column, _ in node.cells)
 
     def _task(self, node: Node, above: tuple[str, ...]) -> Task | None:
         if self.is_board and node.task and node.task.progress is Progress.OPEN and above:
@@ -220,12 +226,12 @@ class _File:
 
     def _with_task_readers(self, subjects: Mentions, task: Task) -> Mentions:
         readers = {
-            client: f"task of {links.title_of(project)}"
+            client: Via(Match.TIE, links.title_of(project))
             for project in subjects
             for client in self.directory.clients.get(project, ())
         }
         if self.extractor.keeps_agenda and (task.due or task.progress is Progress.DONE):
-            readers[AGENDA] = "agenda"
+            readers[AGENDA] = Via(Match.OVERVIEW)
         return readers | subjects
 
     def _emit_node(
@@ -262,16 +268,25 @@ class _File:
         task: Task | None = None,
         cells: Cells = (),
     ) -> None:
-        identity = source_id(self.place, text, above, task, cells)
         date = self.date or _date_from_context(text, above)
+        source = Source(
+            "",
+            kind,
+            self.path,
+            line,
+            text,
+            self.title,
+            date,
+            above,
+            task=task,
+            cells=cells,
+            dates_itself=date != self.date,
+        )
+        its_id = source_id(source)
         for subject, via in subjects.items():
             own = subject == self.path and kind is SourceType.PASSAGE
-            sort = SourceType.NOTE if own else kind
-            self.found.setdefault(subject, []).append(
-                Source(
-                    identity, sort, self.path, line, text, self.title, date, above, via, task, cells
-                )
-            )
+            copy = replace(source, id=its_id, type=SourceType.NOTE if own else kind, via=via)
+            self.found.setdefault(subject, []).append(copy)
 
 
 def _without(mentions: Mentions, others: Mentions) -> Mentions:

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from notesync.causes import Cause, Hold
 from notesync.config import statuses
 from notesync.config.kinds import Kind
-from notesync.model import Identity, Subject
+from notesync.model.subjects import Identity, Subject
+from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
 from notesync.text import fold, tidy, words
+from notesync.words import (
+    CLIENT_KEYS,
+    LEGAL_FORMS,
+)
 
 _BUILT_IN = ("client", "project", "person")
 _INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}
 _ARCHIVES = {"archive", "archives", "archived"}
-_CLIENT_KEYS = ("client", "clients", "customer", "customers", "company", "org", "account", "for")
-_LEGAL_FORM = re.compile(r",? (Inc|Ltd|LLC|Co|Corp)\.?$")
+_CLIENT_KEYS = (*CLIENT_KEYS, "clients", "customers", "for")
+_LEGAL_FORM = re.compile(rf",? ({'|'.join(LEGAL_FORMS)})\.?$", re.I)
 _NUMBERING = re.compile(r"^[\W\d_]+")
 
 
@@ -114,10 +120,7 @@ def _names(note: Note, kind: str) -> Iterator[str]:
         yield title
 
 
-def _hold(note: Note) -> str:
-    if note.properties.says_yes("publish", "public") and not note.properties.says_yes("notesync"):
-        return (
-            "the note is published, and its summary would publish lines from other notes. "
-            "Add `notesync: true` to allow that"
-        )
-    return note.marker_problem
+def _hold(note: Note) -> Hold | None:
+    if is_published(note.properties):
+        return Hold(Cause.PUBLISHED)
+    return Hold(Cause.BROKEN_MARKERS, note.marker_problem) if note.marker_problem else None

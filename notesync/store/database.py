@@ -1,7 +1,7 @@
 """One SQLite file: opening, migrating, transactions, and telling damage from other errors."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import msgspec
 from notesync.errors import UsageError
 
 encode = msgspec.msgpack.Encoder().encode
+Migration = str | Callable[["Database"], None]
 
 
 class DamagedError(Exception):
@@ -19,22 +20,24 @@ class DamagedError(Exception):
 
 
 class Database:
-    def __init__(self, file: Path | None, migrations: Sequence[str]) -> None:
-        """With no file, the database lives in memory."""
+    def __init__(
+        self, file: Path | None, migrations: Sequence[Migration], owns: bool = True
+    ) -> None:
+        """With no file, the database lives in memory. Only one who `owns` a file migrates it."""
         self.file = file
         if file and not file.exists():
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             file.touch(0o600)
         self._connection = _connect(file)
         try:
-            self._migrate(migrations)
+            self._migrate(migrations, owns)
         except BaseException as error:
             self.close()
             if file and is_damage(error):
                 raise DamagedError(file) from error
             raise
 
-    def _migrate(self, migrations: Sequence[str]) -> None:
+    def _migrate(self, migrations: Sequence[Migration], owns: bool) -> None:
         version = self.value("PRAGMA user_version")
         if version > len(migrations):
             problem = f"{self.file} was written by a newer release of notesync."
@@ -45,13 +48,18 @@ class Database:
         self.run("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
         if version == len(migrations):
             return
+        if version and not owns:
+            self.detach()  # the daemon of the earlier release may still be running
         self.run("PRAGMA page_size = 16384")  # a first reading commits in two thirds of the time
         self._enter_wal_mode()
         with self.transaction():
             # Asked again under the lock: another process may have got here first.
             for migration in migrations[self.value("PRAGMA user_version") :]:
-                for statement in migration.split(";"):
-                    self.run(statement)
+                if callable(migration):
+                    migration(self)
+                else:
+                    for statement in migration.split(";"):
+                        self.run(statement)
             self.run(f"PRAGMA user_version = {len(migrations)}")
 
     def _enter_wal_mode(self) -> None:

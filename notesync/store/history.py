@@ -4,7 +4,10 @@ from collections.abc import Collection, Iterator
 
 import msgspec
 
-from notesync.model import DAY, Finding, Recorded, Seen, Source, Summary
+from notesync.model import DAY
+from notesync.model.records import Recorded, Summary
+from notesync.model.replies import Finding
+from notesync.model.sources import Seen, Source
 from notesync.store.database import Database, encode
 from notesync.store.index import pack, unpack
 
@@ -24,6 +27,10 @@ class History:
         row = (subject, summary.at, fingerprint, block.text, block.edited, encode(summary))
         cursor = self._database.run("INSERT INTO summaries VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
         return _recorded(cursor.lastrowid or 0, summary)
+
+    def restamp(self, entry: int, fingerprint: str, summary: Summary) -> None:
+        sql = "UPDATE summaries SET fingerprint = ?, data = ? WHERE id = ?"
+        self._database.run(sql, fingerprint, encode(summary), entry)
 
     def get(self, entry: int) -> Summary:
         return _decode(self._database.value("SELECT data FROM summaries WHERE id = ?", entry))
@@ -59,6 +66,9 @@ class History:
     def set_seen(self, kind: str, slot: str, seen: Seen, keep: str) -> None:
         self._database.run("DELETE FROM seen WHERE kind = ? AND slot != ?", kind, keep)
         self._database.run("REPLACE INTO seen VALUES (?, ?, ?)", kind, slot, encode(seen))
+
+    def forget_seen(self) -> None:
+        self._database.run("DELETE FROM seen")
 
     def forget_stages(self) -> None:
         for row, data in self._database.run("SELECT rowid, data FROM seen").fetchall():

@@ -9,8 +9,6 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from notesync.store.knock import INBOX
-
 
 class Request(Struct, frozen=True):
     action: Literal["refresh", "retry", "undo"]
@@ -20,7 +18,7 @@ class Request(Struct, frozen=True):
 
 class Inbox:
     def __init__(self, state_folder: Path) -> None:
-        self.folder = state_folder / INBOX
+        self.folder = state_folder / "inbox"
         self._paused, self._stop = self.folder / "paused", self.folder / "stop"
 
     def send(self, request: Request) -> Path:

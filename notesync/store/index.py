@@ -5,7 +5,7 @@ from functools import cached_property
 
 import msgspec
 
-from notesync.model import Source
+from notesync.model.sources import Source
 from notesync.store.database import Database, encode
 
 _RECENT_SUBJECTS = 1000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, MutableMapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -45,21 +45,18 @@ class Keyed(MutableMapping[str, T]):
         return len(self._items)
 
 
-class Meta:
-    """Single values, each with its own type."""
+class Value(Generic[T]):
+    """One value in the `meta` table."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, key: str, shape: type[T]) -> None:
+        self._database, self._key, self._shape = database, key, shape
 
-    def get(self, key: str, shape: type[T]) -> T | None:
-        data = self._database.value("SELECT data FROM meta WHERE key = ?", key)
-        return None if data is None else msgspec.msgpack.decode(data, type=shape)
+    def get(self) -> T | None:
+        data = self._database.value("SELECT data FROM meta WHERE key = ?", self._key)
+        return None if data is None else msgspec.msgpack.decode(data, type=self._shape)
 
-    def set(self, key: str, value: Any) -> None:
+    def set(self, value: T | None) -> None:
         if value is None:
-            self._database.run("DELETE FROM meta WHERE key = ?", key)
+            self._database.run("DELETE FROM meta WHERE key = ?", self._key)
         else:
-            self._database.run("REPLACE INTO meta VALUES (?, ?)", key, encode(value))
-
-    def add(self, key: str, member: str) -> None:
-        self.set(key, {member, *(self.get(key, list[str]) or ())})
+            self._database.run("REPLACE INTO meta VALUES (?, ?)", self._key, encode(value))

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from notesync.model import DAY, Call, Outcome
+from notesync.model import DAY
+from notesync.model.calls import Call, Outcome
 from notesync.store.database import Database
 
 KEPT_DAYS = 400

@@ -1,10 +1,37 @@
 """The schemas. Append only: a file's `user_version` says how many of these it has had.
 
-BLOB columns named `data` hold the structs of model.py as MessagePack. A field added to one needs
+BLOB columns named `data` hold the structs of `model` as MessagePack. A field added to one needs
 a default, and goes last.
 """
 
-STATE = [
+import msgspec
+
+from notesync.store.database import Database, Migration, encode
+
+
+def _sources_get_enums(database: Database) -> None:
+    """State 1 said in prose how a source matched. Subjects are read from the notes again."""
+    for table in ("sources", "bases"):
+        for row in database.column(f"SELECT rowid FROM {table}"):
+            data = database.value(f"SELECT data FROM {table} WHERE rowid = ?", row)
+            sources = [
+                [
+                    *source[:8],
+                    ["link"],
+                    *source[9:11],
+                    "overdue" if source[11] == "overdue" else None,
+                ]
+                for source in (msgspec.msgpack.decode(data) if data else ())
+            ]
+            database.run(f"UPDATE {table} SET data = ? WHERE rowid = ?", encode(sources), row)
+    database.run("DELETE FROM subjects")
+    for path, data in database.run("SELECT key, data FROM notices").fetchall():
+        notice = msgspec.msgpack.decode(data)
+        notice["treatment"] = notice.pop("standing")
+        database.run("UPDATE notices SET data = ? WHERE key = ?", encode(notice), path)
+
+
+STATE: list[Migration] = [
     """
     CREATE TABLE meta (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 
@@ -47,9 +74,10 @@ STATE = [
     );
     CREATE TABLE reviews (subject TEXT NOT NULL, at REAL NOT NULL, data BLOB NOT NULL)
     """,
+    _sources_get_enums,
 ]
 
-SPEND = [
+SPEND: list[Migration] = [
     """
     CREATE TABLE spend (
         id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL, usd REAL,

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from notesync.model import DAY, Call, Spent
+from notesync.model import DAY
+from notesync.model.calls import Call, Spent
 from notesync.store import migrations
 from notesync.store.database import Database, encode
 

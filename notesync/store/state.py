@@ -1,31 +1,34 @@
 """One vault's state."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Concatenate, ParamSpec
 
-from msgspec.structs import replace
-
-from notesync.model import DAY, Notice, Record, Subject, Turn
+from notesync.model import DAY
+from notesync.model.records import Record, Turn
+from notesync.model.subjects import Notice, Subject
 from notesync.store import migrations
 from notesync.store.database import Database
 from notesync.store.history import History
 from notesync.store.index import Anchors, Files, Sources
 from notesync.store.journal import Journal
-from notesync.store.keyed import Keyed, Meta
+from notesync.store.keyed import Keyed
 from notesync.store.ledger import Ledger
+from notesync.store.meta import Meta
 from notesync.store.writes import Writes
 
 STATE_FILE = "state.sqlite3"
 KEPT_FORMER_SUBJECT_DAYS = 90
 
 _NO_RECORD = Record()
+P = ParamSpec("P")
 
 
 class Store:
     """Its tables cache what they hold, so after a failed transaction it must be opened again."""
 
-    def __init__(self, file: Path | None) -> None:
-        self.database = database = Database(file, migrations.STATE)
+    def __init__(self, file: Path | None, owns: bool = True) -> None:
+        self.database = database = Database(file, migrations.STATE, owns)
         self.transaction = database.transaction
         self.meta = Meta(database)
         self.files = Files(database)
@@ -43,9 +46,15 @@ class Store:
     def record(self, subject: str) -> Record:
         return self.records.get(subject, _NO_RECORD)
 
-    def remember(self, subject: str, **fields: Any) -> Record:
-        self.records[subject] = record = replace(self.record(subject), **fields)
-        return record
+    def update(
+        self,
+        subject: str,
+        transition: Callable[Concatenate[Record, P], Record],
+        *given: P.args,
+        **named: P.kwargs,
+    ) -> None:
+        """Apply one of the transitions of `plan.record`."""
+        self.records[subject] = transition(self.record(subject), *given, **named)
 
     @property
     def former_subjects(self) -> set[str]:

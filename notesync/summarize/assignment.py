@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from notesync.config.kinds import Kind
-from notesync.model import Claim, Record, Reply, Source, Subject, Trigger
+from notesync.model.calls import Trigger
+from notesync.model.records import Record
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source
+from notesync.model.subjects import Subject
 from notesync.sources.changes import Edit, diff
 from notesync.summarize import selection
 from notesync.summarize.contract import Contract

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from notesync.model import MAX_ROUNDS, Call, Finding, Outcome, Reply, Review
+from notesync.model.calls import Call, Outcome
+from notesync.model.replies import MAX_ROUNDS, Finding, Reply, Review
 from notesync.summarize import prompt, review
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.grounding import Grounds, check_gone, check_grounding

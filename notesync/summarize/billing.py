@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.account import Budget
-from notesync.model import Call
+from notesync.model.calls import Call
 from notesync.plan.budget import fits
 from notesync.store.ledger import Ledger
 from notesync.store.spend import Spend

@@ -8,15 +8,16 @@ import msgspec
 from msgspec import Struct
 
 from notesync.config.kinds import CLAIM_CHARS, Kind
-from notesync.model import Claim, Reply
+from notesync.model.replies import Claim, Reply
 from notesync.notes import inert
+from notesync.notes.regions import MARKER_WORDS
 from notesync.sources.fingerprint import ID_PATTERN
 
 T = TypeVar("T")
 
 _SEND_JSON = "Reply with one JSON object of the given shape."
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.S)
-_MARKER = re.compile(r"notesync\s*:\s*(?:start|end)|</?think")
+_MARKER = re.compile(rf"{MARKER_WORDS}|</?think")
 _TAG = re.compile(r"<!--.*?-->|<%.*?%>|</?[a-zA-Z][\w-]*(?:\s[^<>=]*=[^<>]*|\s*)/?>", re.S)
 _INLINE_IDS = re.compile(rf"[\[(](?:(?:source|id)s?:? ?)?({ID_PATTERN})(?:, ?{ID_PATTERN})*[\])]")
 _SPACE_BEFORE_A_STOP = re.compile(r" +(?=[.,;](?: |$))")

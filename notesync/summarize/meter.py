@@ -4,7 +4,7 @@ import time
 
 from msgspec.structs import replace
 
-from notesync.model import Call
+from notesync.model.calls import Call
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import Answer, CallError, Prompt, Provider, TooLongError
 from notesync.summarize.selection import tokens

@@ -6,7 +6,7 @@ from html import escape
 
 import msgspec
 
-from notesync.model import Source
+from notesync.model.sources import Source
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.providers import Prompt
 from notesync.summarize.selection import Selection
@@ -82,7 +82,7 @@ def _source(source: Source, assignment: Assignment, is_new: bool, is_cut: bool) 
         "under": " > ".join(source.above),
         "state": task and task.progress,
         "due": task and task.due,
-        "flag": source.flag,
+        "flag": source.flag_in_words,
         "new": is_new and "yes",
         "cut": is_cut and "yes",
         "stale": source.path in assignment.stale_children and "yes",

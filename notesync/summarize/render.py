@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
 
-from notesync.model import Claim, Reply, Source
+from notesync.formats import is_note, without_suffix
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source
 from notesync.notes import inert, links
 from notesync.notes.block import DIGEST_FOOTER
 from notesync.notes.dates import date_in
@@ -25,12 +27,12 @@ class Linker:
         self._namesakes, self._logseq = namesakes, logseq
 
     def link(self, path: str, origin: str) -> str:
-        name = links.without_suffix(path.rpartition("/")[2])
-        if self._logseq and path.lower().endswith(links.NOTE_SUFFIXES):
+        name = without_suffix(path.rpartition("/")[2])
+        if self._logseq and is_note(path):
             date = date_in(name) if path.startswith("journals/") else None
             target = _journal_title(date) if date else links.title_of(path)
         elif len(self._namesakes(fold(links.decoded(name)))) > 1:
-            target = links.without_suffix(path)
+            target = without_suffix(path)
         else:
             target = name
         if _UNSAFE_IN_WIKILINK.search(target) or not target.isprintable():

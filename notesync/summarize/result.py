@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from notesync.model import Call, Finding, Reply, Review
+from notesync.model.calls import Call
+from notesync.model.replies import Finding, Reply, Review
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import CallError, ProviderError, TooLongError
 

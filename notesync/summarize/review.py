@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.kinds import CLAIM_CHARS
-from notesync.model import Finding, Reply
+from notesync.model.replies import Finding, Reply
 from notesync.notes import inert
 from notesync.sources.fingerprint import ID_PATTERN
 from notesync.summarize.checks import demands

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from notesync.model import Source, SourceType
+from notesync.model.sources import Source, SourceType
 from notesync.text import clip
 
 FULL_TOKENS = 6000
@@ -45,7 +45,8 @@ def select(
         return is_own_properties(source), source.id in new, source.id in cited, still_open, is_own
 
     def recency(source: Source) -> tuple[int, dt.date]:
-        return (source.via != "churned", source.date or dt.date.min)
+        is_churned = source.child and source.child.status == "churned"
+        return (not is_churned, source.date or dt.date.min)
 
     chosen, cut, room = [], set(), budget
     most = max(budget // 3, 100)  # so that one long source cannot push out all the others

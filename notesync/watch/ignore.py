@@ -5,11 +5,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from notesync.config.settings import Settings
-from notesync.model import Notice, Treatment
-from notesync.notes.links import NOTE_SUFFIXES, TABLE_SUFFIXES
+from notesync.formats import without_suffix
+from notesync.model.subjects import Notice, Treatment
 from notesync.text import fold
-
-SUFFIXES = NOTE_SUFFIXES + TABLE_SUFFIXES
 
 _TEMPLATE_FOLDER = re.compile(r"[\W\d_]*(?:z+[\W_]*)?templat(?:es?|er)")
 _CONFLICT_COPY = re.compile(
@@ -49,7 +47,7 @@ class IgnoreRules:
             return Notice(Treatment.STRAY, "It is a sync-conflict copy. Merge it, then delete it.")
         if folded.endswith(".excalidraw.md"):
             return Notice(Treatment.IGNORED, DRAWING)
-        if folded[:-3] in self._settings.editor.templates:
+        if without_suffix(folded) in self._settings.editor.templates:
             return Notice(Treatment.IGNORED, "It is the daily note template.")
         return None
 

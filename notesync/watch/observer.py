@@ -14,7 +14,7 @@ from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
 from notesync.config.places import FILE
-from notesync.watch.ignore import SUFFIXES
+from notesync.formats import format_of
 
 POLL_SECONDS = 5
 _MOST_PATHS = 2000  # past this, one scan is quicker than looking at each
@@ -138,7 +138,7 @@ class Watcher(events.FileSystemEventHandler):
                 path = folder + slash + name[1:].removesuffix(".icloud")
             if "/." in f"/{path}":
                 continue
-            looks = [path] * path.lower().endswith(SUFFIXES) + [path + "/"] * may_be_folder
+            looks = [path] * bool(format_of(path)) + [path + "/"] * may_be_folder
             self._paths.update(looks)
             worth = worth or bool(looks)
         return worth

@@ -10,14 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
-from notesync.model import Notice, Treatment
-from notesync.notes.links import TABLE_SUFFIXES
+from notesync.formats import MAX_BYTES, Format, format_of
+from notesync.model.subjects import Notice, Treatment
 from notesync.store.state import Store
 from notesync.text import content_hash
-from notesync.watch.ignore import SUFFIXES, IgnoreRules
+from notesync.watch.ignore import IgnoreRules
 
-MAX_NOTE_BYTES = 5_000_000
-MAX_TABLE_BYTES = 50_000_000
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _BY_PATH = (Treatment.IGNORED, Treatment.STRAY)
@@ -41,14 +39,13 @@ class Scan(Struct):
     """What differs from the index."""
 
     changed: dict[str, Found] = {}
-    unread: set[str] = set()  # new, or to be read afresh: whoever parses them reads them
     same: dict[str, Found] = {}  # read again, and found to be as they were
     gone: list[str] = []
     notices: dict[str, Notice | None] = {}  # of what is never read; a folder's path ends in /
 
     @property
     def has_news(self) -> bool:
-        return bool(self.changed or self.unread or self.gone or self.notices)
+        return bool(self.changed or self.gone or self.notices)
 
 
 class Scanner:
@@ -134,7 +131,7 @@ class Scanner:
         if name.startswith("."):
             evicted = prefix + name[1:].removesuffix(".icloud")
             is_stub = name.endswith(".icloud") and not os.path.lexists(self._base + evicted)
-            if is_stub and evicted.lower().endswith(SUFFIXES) and self._admits(evicted):
+            if is_stub and format_of(evicted) and self._admits(evicted):
                 error = UnreadableError("It is in iCloud only.", "Download it.")
                 self._compare(evicted, Found.of(error))
         elif stat.S_ISDIR(info.st_mode):
@@ -146,12 +143,9 @@ class Scanner:
             self._visit_file(path, info)
 
     def _visit_file(self, path: str, info: os.stat_result | None = None) -> None:
-        if not (path.lower().endswith(SUFFIXES) and self._admits(path)):
+        if not (format_of(path) and self._admits(path)):
             return
-        if path not in self._trusted:
-            self._scan.unread.add(path)
-            self._seen.append(path)
-        elif info and self._trusted[path] == _stamp(info):
+        if info and self._trusted.get(path) == _stamp(info):
             self._seen.append(path)
         elif found := read(self._base + path, info):
             self._compare(path, found)
@@ -167,7 +161,7 @@ class Scanner:
 
     def _report_link(self, path: str) -> None:
         target = Path(os.path.realpath(self._base + path))
-        if (path.lower().endswith(SUFFIXES) or os.path.isdir(target)) and self._admits(path):
+        if (format_of(path) or os.path.isdir(target)) and self._admits(path):
             inside = target.is_relative_to(self._root)
             where = "a place that is read in its own right" if inside else "outside the vault"
             self._notices[path] = Notice(Treatment.IGNORED, f"It is a link to {where}.")
@@ -195,7 +189,7 @@ def read(file: str, info: os.stat_result | None = None) -> Found | None:
     try:
         with open(file, "rb", buffering=0, opener=_open_no_link) as opened:
             info = info or os.fstat(opened.fileno())  # on Windows, a listing's is not the same
-            limit = MAX_TABLE_BYTES if file.lower().endswith(TABLE_SUFFIXES) else MAX_NOTE_BYTES
+            limit = MAX_BYTES[format_of(file) or Format.NOTE]
             if info.st_size > limit:
                 remedy = "Split it, or add it to `ignore`."
                 return Found.of(UnreadableError(f"It is larger than {limit // 10**6} MB.", remedy))

@@ -7,9 +7,10 @@ from notesync.config.settings import parse_settings
 from notesync.index.parsed_file import ParsedFile
 from notesync.notes.links import title_of
 from notesync.sources.directory import Directory
-from notesync.sources.fingerprint import fingerprint, on_day
+from notesync.sources.fingerprint import fingerprint
 from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
+from notesync.sources.today import on_day
 from notesync.store.index import unpack
 from notesync.text import fold
 from tests.world import CLIENT, DAILY

@@ -23,7 +23,7 @@ REFUSED = {
 @pytest.mark.parametrize("shape", REFUSED)
 def test_what_is_past_a_limit_is_refused(shape):
     shelf = beside_client(REFUSED[shape] + " [[Orlen Bakery]]")
-    assert shelf.notice().standing == "unreadable"
+    assert shelf.notice().treatment == "unreadable"
     assert "levels" in shelf.notice().message
 
 

@@ -199,7 +199,7 @@ def test_logseqs_own_bookkeeping_is_no_part_of_a_source():
 
 def test_each_source_says_how_it_matched():
     shelf = beside_client("[[Orlen Bakery]] a\n\nOrlen Bakery b\n\nc #orlen-bakery")
-    assert [source.via for source in shelf.sources()] == [
+    assert [str(source.via) for source in shelf.sources()] == [
         "link",
         'name "Orlen Bakery"',
         "tag #orlen-bakery",

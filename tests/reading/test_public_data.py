@@ -6,7 +6,9 @@ import shutil
 
 import pytest
 
-from notesync.model import Identity, Progress
+from notesync.formats import without_suffix
+from notesync.model.sources import Progress
+from notesync.model.subjects import Identity
 from notesync.notes import links
 from notesync.notes.note import Note
 from notesync.notes.outline import walk
@@ -33,7 +35,7 @@ def line_of(found):
 
 
 def target(link):
-    return links.without_suffix(link.partition("#")[0].strip())
+    return without_suffix(link.partition("#")[0].strip())
 
 
 def is_deliberately_no_link(link, note):

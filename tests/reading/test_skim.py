@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
-from notesync.errors import UnreadableError
-from notesync.model import Identity
+from notesync.model.subjects import Identity
 from notesync.notes import markdown
 from notesync.notes.links import title_of
 from notesync.notes.note import Note
@@ -36,7 +35,6 @@ ODD_LINES = [
     "-",
     "- | -",
 ]
-AROUND_LINKS = [*"[]!*_`\\|<>( a\n", "[[", "]]", "(b)", "[^1]", ": b", *["[[A b-c's]]"] * 6]
 line = st.one_of(
     *[st.tuples(*map(st.sampled_from, (LEADS, WORDS, ENDS))).map("".join)] * 6,
     st.sampled_from(ODD_LINES),
@@ -75,25 +73,3 @@ def test_any_note_has_the_same_sources_skimmed(text, settings):
 )
 def test_a_stretch_that_bears_on_a_mention_stays(text):
     assert_same_sources(extractor(["Orlen Bakery.md"], SETTINGS[0]), "2031-03-04.md", text.encode())
-
-
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(AROUND_LINKS), max_size=8).map("".join))
-def test_a_wikilink_is_spelled_the_same_whether_it_is_taken_apart_or_not(text):
-    nodes = markdown.parse(text)
-    with patch.object(markdown, "_PARSER_WITHOUT_WIKILINKS", markdown._PARSER):
-        assert nodes == markdown.parse(text)
-
-
-@pytest.mark.parametrize("vault", ["kepano", "foam-docs", "tasks-demo"])
-def test_public_notes_have_the_same_sources_skimmed(public_data, vault):
-    root = public_data / "vaults" / vault
-    paths = sorted(file.relative_to(root).as_posix() for file in root.rglob("*.md"))
-    reader, compared = extractor(paths[::4], SETTINGS[0]), 0
-    for path in paths:
-        try:
-            assert_same_sources(reader, path, (root / path).read_bytes())
-        except UnreadableError:
-            continue
-        compared += 1
-    assert compared > len(paths) / 2

@@ -62,7 +62,7 @@ def test_a_due_date_is_read_in_each_plugins_spelling(due):
 def test_a_date_with_two_readings_is_reported_and_not_guessed():
     shelf = beside_client("\n- [ ] Ring Orlen Bakery due 1/3/2031")
     assert shelf.sources()[0].task.due is None
-    assert (shelf.notice().standing, shelf.notice().line) == ("doubtful", 2)
+    assert (shelf.notice().treatment, shelf.notice().line) == ("doubtful", 2)
 
     shelf = beside_client("Rang Orlen Bakery", "01-03-2031.md")
     assert shelf.sources()[0].date is None

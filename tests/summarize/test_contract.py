@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UsageError
-from notesync.model import Outcome
+from notesync.model.calls import Outcome
 from notesync.notes import inert
 from notesync.summarize.providers import Answer
 from tests.model import reply, sources_in

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from notesync.evaluation.scenario import SUBJECT, Scenario
 from notesync.health.audit import audit
-from notesync.model import Outcome
+from notesync.model.calls import Outcome
 from notesync.notes.block import lines_of
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.digest import digest

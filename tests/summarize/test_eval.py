@@ -6,7 +6,7 @@ from notesync.config.account import Account, Budget
 from notesync.errors import NotesyncError
 from notesync.evaluation.run import run
 from notesync.evaluation.scenarios import GOOD_ENOUGH, SCENARIOS
-from notesync.model import Claim, Reply
+from notesync.model.replies import Claim, Reply
 from notesync.summarize.result import Result
 from tests.model import reply
 from tests.process import notesync

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from notesync.model import Claim, Reply, Source, SourceType
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source, SourceType
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.checks.rewording import is_rewording
 

@@ -9,7 +9,7 @@ import pytest
 
 from notesync.config.account import Account
 from notesync.heartbeat.beat import Heartbeat
-from notesync.model import Call, Trigger
+from notesync.model.calls import Call, Trigger
 from notesync.summarize.contract import Contract, RejectedError
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import (

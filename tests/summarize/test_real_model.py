@@ -6,7 +6,7 @@ import pytest
 
 from notesync.config.account import Account
 from notesync.evaluation.scenarios import SCENARIOS
-from notesync.model import Call, Trigger
+from notesync.model.calls import Call, Trigger
 from notesync.summarize.attempt import Attempt
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.meter import Meter

@@ -6,7 +6,8 @@ import re
 import msgspec
 import pytest
 
-from notesync.model import Claim, Finding, Outcome, Reply
+from notesync.model.calls import Outcome
+from notesync.model.replies import Claim, Finding, Reply
 from notesync.summarize import review
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract

@@ -268,7 +268,7 @@ def test_a_note_that_is_open_elsewhere_is_written_once_it_is_closed(world):
     with (world.root / CLIENT).open("a"):
         world.tick_task()
         assert world.run() == Effect([CLIENT], [])
-        assert "open elsewhere" in world.verdict().reason
+        assert "open in another program" in world.verdict().reason
     assert world.run() == Effect([], [CLIENT])
 
 

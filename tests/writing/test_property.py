@@ -6,7 +6,7 @@ import yaml
 from notesync.notes.block import headline_of
 from tests.model import reply
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, Effect
-from tests.writing.test_clean import clean
+from tests.writing.test_clean import run_clean
 
 PROPERTY = '[kinds.client]\nproperty = "summary"\n'
 
@@ -49,7 +49,7 @@ def test_the_property_follows_the_headline_and_comes_out_again(world_with, note)
     assert first != shown(world) == headline(world)
     assert world.restart() == NOTHING
     world.lose_state()
-    clean(world)
+    run_clean(world)
     assert world.read(CLIENT) == note
 
 
@@ -71,7 +71,7 @@ def test_a_value_that_the_user_wrote_is_never_overwritten(world_with):
     world.tick_task()
     assert world.run() == ONE_CALL_ONE_WRITE
     assert shown(world) == "My own words"
-    clean(world)
+    run_clean(world)
     assert shown(world) == "My own words"
 
 
@@ -91,7 +91,7 @@ def test_a_comment_beside_our_value_is_kept(world_with):
     world.tick_task()
     world.run()
     assert f'summary: "{headline(world)}"  # check this\n' in world.read(CLIENT)
-    clean(world)
+    run_clean(world)
     assert "summary:  # check this\n" in world.read(CLIENT)
 
 
@@ -99,7 +99,7 @@ def test_a_comment_beside_our_value_is_kept(world_with):
 def test_a_line_added_to_front_matter_that_we_made_survives_clean(world_with, line):
     world = world_with("Rye.\n")
     world.edit(CLIENT, "\n---\n", f"\n{line}\n---\n")
-    clean(world)
+    run_clean(world)
     assert world.read(CLIENT) == f"---\n{line}\n---\nRye.\n"
 
 

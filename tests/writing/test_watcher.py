@@ -171,7 +171,7 @@ def test_a_sleep_that_the_monotonic_clock_counts_gives_one_rescan_too(watched, m
         watched.world.now += 3600
         monkeypatch.setattr(time, "monotonic", lambda real=time.monotonic: real() + 3600)
 
-    monkeypatch.setattr(watched.daemon._loop, "wait", sleep)
+    monkeypatch.setattr(watched.daemon._wakeups, "wait", sleep)
     watched.daemon._rest(watched.world.heartbeat)
     watched.assert_recovers_with_one_rescan("the machine slept, or its clock jumped")
 

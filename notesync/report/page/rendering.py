@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from notesync.model import Change
+from notesync.model.sources import Change
 from notesync.report import text
 from notesync.report.page.data import Page
 from notesync.text import clip, count, likeness

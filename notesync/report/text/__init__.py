@@ -4,7 +4,9 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from notesync.model import DAY, HOUR, MINUTE, Call, Change
+from notesync.model import DAY, HOUR, MINUTE
+from notesync.model.calls import Call
+from notesync.model.sources import Change
 from notesync.text import clip, count
 
 T = TypeVar("T")

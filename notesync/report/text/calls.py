@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from notesync.config.account import DIGEST
-from notesync.model import Call, Outcome
+from notesync.model.calls import Call, Outcome
 from notesync.report.cost import Cost
 from notesync.report.status import moment
 from notesync.report.text import Line, call_in_words, money, some

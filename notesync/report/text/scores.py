@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from notesync.evaluation.run import Scorecard
-from notesync.evaluation.scenario import Score
 from notesync.evaluation.scenarios import GOOD_ENOUGH
+from notesync.model.replies import Score
 from notesync.report.text import Line, money
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from notesync.model import Outcome, Trigger
+from notesync.model.calls import Outcome, Trigger
 from notesync.report.history import Version
 from notesync.report.text import Line, Tone, call_in_words, changes, relative, sentence, some
 from notesync.report.why import Feed, Last, Why
@@ -13,6 +13,7 @@ _CAUSES = {
     Trigger.FIRST: "as its first summary",
     Trigger.SOURCES: "because its sources changed",
     Trigger.AGE_OUT: "because its age-out had passed",
+    Trigger.UPGRADE: "because its sources differ since the upgrade of notesync",
     Trigger.FORCED: "because a refresh was asked for",
     Trigger.RESTORED: "from the text on record for its sources",
     Trigger.UNDO: "by `notesync undo`",

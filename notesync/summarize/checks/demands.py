@@ -3,7 +3,7 @@
 import re
 
 from notesync.config.kinds import CLAIM_CHARS
-from notesync.model import Finding
+from notesync.model.replies import Finding
 from notesync.summarize.checks.facts import ENGLISH_NUMBERS
 from notesync.summarize.contract import Contract
 

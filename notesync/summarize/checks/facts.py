@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec import Struct
@@ -10,6 +10,10 @@ from msgspec import Struct
 from notesync.notes.dates import MONTHS, spelled_dates
 from notesync.notes.links import URL
 from notesync.text import fold
+from notesync.words import (
+    CURRENCIES,
+    CURRENCY,
+)
 
 Day = tuple[int | None, int, int]  # year, month and day: "3 April" has no year
 
@@ -50,17 +54,11 @@ _NUMBER = re.compile(
     rf"(?: ?(?P<scale>{'|'.join(_POWERS_OF_TEN)})(?![a-zà-ÿа-я]))?",
     re.I,
 )
-_CURRENCIES = {
-    "dollars": re.compile(r"\$|\b(?:usd|cad|aud|nzd|dollars?|dólar(?:es)?)\b|ドル|美元|달러", re.I),
-    "euros": re.compile(r"€|\b(?:eur|euros?)\b|ユーロ|欧元|유로", re.I),
-    "pounds": re.compile(r"£|\b(?:gbp|pounds?|sterling|pfund)\b|ポンド|英镑", re.I),
-    "yen": re.compile(r"¥|円|(?<![美欧])元|\b(?:jpy|yen|cny|rmb|yuan)\b", re.I),
-    "francs": re.compile(r"\b(?:chf|francs?|franken)\b", re.I),
-    "rupees": re.compile(r"₹|\b(?:inr|rs|rupees?)\b", re.I),
-}
-_MONEY_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY)) ?\Z")
+_CURRENCY = re.compile(CURRENCY, re.I)
+_CURRENCY_OF = {way: name for name, ways in CURRENCIES.items() for way in " ".join(ways).split()}
+_MONEY_BEFORE = re.compile(rf"{CURRENCY} ?\Z", re.I)
 _UNIT_AFTER = re.compile(
-    r" ?(?:(?P<money>[$€£¥₹円元]|usd|eur\b|gbp|chf|jpy|dollar|euros?\b|pound)"
+    rf" ?(?:(?P<money>{CURRENCY})"
     r"|(?P<share>%|per ?cent|prozent)"
     r"|(?P<time>(?:minute|hour|day|week|month|year)s\b|:\d\d\b))",
     re.I,
@@ -128,8 +126,8 @@ class Facts(Struct, frozen=True):
         return cls(addresses, dates, [*_in_digits(rest), *_in_words(rest)], rest)
 
 
-def currencies_in(text: str, among: Iterable[str] = _CURRENCIES) -> set[str]:
-    return {name for name in among if _CURRENCIES[name].search(text)}
+def currencies_in(text: str) -> set[str]:
+    return {_CURRENCY_OF.get(fold(typed), typed) for typed in _CURRENCY.findall(text)}
 
 
 def days_in_ranges(text: str) -> set[Day]:

@@ -13,10 +13,11 @@ from functools import cached_property
 from itertools import islice
 
 from notesync.config.kinds import Kind
-from notesync.model import Claim, Reply, Source, Subject
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Flag, Source
+from notesync.model.subjects import Subject
 from notesync.notes import inert
 from notesync.notes.dates import MONTHS
-from notesync.sources.fingerprint import OVERDUE
 from notesync.summarize.checks import names
 from notesync.summarize.checks.facts import (
     OTHER_NUMBERS,
@@ -90,10 +91,9 @@ class Grounds:
         yield self
 
     def _other_currencies(self, named: set[str]) -> list[str]:
-        text = spaced(self._text)
-        others = named - currencies_in(text, named)
+        given = currencies_in(spaced(self._text)) if named else named
         # Where the sources give no currency, naming one contradicts nothing.
-        return sorted(others) if others and currencies_in(text) else []
+        return sorted(named - given) if given else []
 
     def _has_day(self, day: Day) -> bool:
         year, month, number = day
@@ -184,7 +184,7 @@ class Grounds:
     def _bare_numbers(self) -> set[Decimal | int]:
         """What follows from the sources, but is no sum of money: counts, days and times."""
         still_open = sum(source.task.open for source in self._sources if source.task)
-        overdue = sum(source.flag == OVERDUE for source in self._sources)
+        overdue = sum(source.flag is Flag.OVERDUE for source in self._sources)
         numbers: set[Decimal | int] = {*range(SMALL_COUNT + 1), still_open, overdue}
         for year, month, day in self._days:
             numbers |= {year or 0, day, Decimal(f"{day}.{month}"), Decimal(f"{day}.{month:02}")}
@@ -211,7 +211,7 @@ def _place(address: str) -> str:
 def _everything_in(source: Source) -> str:
     """All that a prompt shows of it."""
     dates = [source.date, source.task.due, source.task.done] if source.task else [source.date]
-    parts = [source.text, source.title, *source.above, source.flag, *filter(None, dates)]
+    parts = [source.text, source.title, *source.above, source.flag_in_words, *filter(None, dates)]
     return " | ".join(map(str, parts))
 
 

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from notesync.text import fold
-from notesync.words import FUNCTION_WORDS
+from notesync.words import (
+    CURRENCY_NAMES,
+    FUNCTION_WORDS,
+    LEGAL_FORMS,
+)
 
 _WORD = re.compile(r"[^\W\d_]+")
 # What comes between two words when the second has its capital whatever it is.
 _OPENING = re.compile(r"[.!?:;·•…–—(\"“„«‘¿¡。]| [-'/>→] ?\Z")
 _LABEL = re.compile(r"(?:[^\W\d_]+[ &/-]+){0,3}[^\W\d_]+:")  # as in "Next Steps:"
 _TITLES = frozenset("herr herrn frau dr firma mr mrs ms mme".split())
-_LEGAL_FORMS = frozenset("gmbh ag kg ltd inc".split())
 _SMALL_IN_A_HEADLINE = frozenset("a an the and or of to for in on at by with from is as s".split())
 
 _ENGLISH = frozenset("the is and to of with for by has are".split())
@@ -52,9 +55,9 @@ def bare_words(text: str) -> set[str]:
 
 
 NOT_NAMES = bare_words(
-    " ".join(FUNCTION_WORDS)
+    " ".join([*FUNCTION_WORDS, *CURRENCY_NAMES])
     + """
-    usd eur gbp chf jpy us euro euros dollar dollars mio mrd ok am pm tbd asap eta
+    us mio mrd ok am pm tbd asap eta
     fyi active paused churned open overdue due cancelled client project pipeline status
     pending done closed completed todo next step steps
     american british english french german spanish italian dutch portuguese polish swiss european
@@ -95,12 +98,12 @@ def names_in(line: str, german: bool) -> Iterator[tuple[str, ...]]:
     gaps = _WORD.split(line)  # one before each word, and one after the last
     free_capitals = _words_in_title_case(line, words)
     for i, word in enumerate(words):
-        if not _has_capital(word) or fold(word) in _TITLES | _LEGAL_FORMS:
+        if not _has_capital(word) or fold(word) in _TITLES | LEGAL_FORMS:
             continue
         before = fold(words[i - 1]) if i else ""
         after = words[i + 1] if i + 1 < len(words) and gaps[i + 1] == " " else ""
         is_titled = before in _TITLES and gaps[i] in (" ", ". ")
-        if is_titled or _is_camel_case(word) or fold(after) in _LEGAL_FORMS:
+        if is_titled or _is_camel_case(word) or fold(after) in LEGAL_FORMS:
             yield (word,)
         elif i == 0 or i < free_capitals or _OPENING.search(gaps[i]):
             continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from notesync.model import Reply
+from notesync.model.replies import Reply
 from notesync.summarize.checks import names
 from notesync.summarize.checks.facts import Facts
 

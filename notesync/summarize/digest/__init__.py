@@ -6,7 +6,8 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from notesync.config.kinds import CLAIM_CHARS, Kind
-from notesync.model import Call, Claim, Reply
+from notesync.model.calls import Call
+from notesync.model.replies import Claim, Reply
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.digest import overviews, subject

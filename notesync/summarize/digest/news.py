@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby, islice
 
-from notesync.model import Source
+from notesync.model.sources import Match, Source
+from notesync.words import (
+    CURRENCY,
+)
 
 _RECENT_DAYS = 4  # the last days with any news, however long ago they were
 _LINES_A_DAY = 50
 _READ_CHARS = 600
 
-_MONEY = re.compile(r"[$€£¥₹] ?\d|\d ?(?:[$€£%円]|usd|eur|gbp|chf)")
+_MONEY = re.compile(rf"{CURRENCY} ?\d|\d ?(?:%|{CURRENCY})")
 _DECISION = re.compile(
     r" (?:sign(?:s|ed)|renew|cancel|agreed|approv|decid|accept|reject|declin|launch|shipped|closed"
     r"|votes?\b|won[ .,]|lost\b|paid\b|has left|resign|postpon|delay|blocked|deadline|budget|price)"
@@ -47,4 +50,4 @@ def latest(newest_first: Iterable[Source], is_usable: Callable[[Source], bool]) 
 
 def _rank(source: Source) -> tuple[int, bool]:
     # A line that names the subject stands alone, and one from a meeting leans on its neighbours.
-    return weight(source.text), not source.via.startswith(("title", "property", "in its folder"))
+    return weight(source.text), source.via.match not in (Match.TITLE, Match.PROPERTY, Match.FOLDER)

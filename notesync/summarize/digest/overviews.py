@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from notesync.config.kinds import CLAIM_CHARS
-from notesync.model import Claim, Progress, Source, SourceType
-from notesync.sources.agenda import DUE_TODAY, FINISHED, MOVED, QUIET, STALLED
-from notesync.sources.fingerprint import OVERDUE
+from notesync.model.replies import Claim
+from notesync.model.sources import Child, Flag, Progress, Source, SourceType
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.digest import news, phrases
 from notesync.summarize.digest.phrases import Groups, by_date, by_due, say, say_task
@@ -19,15 +18,14 @@ _CLOSED_STAGES = frozenset(["won", "lost"])
 
 def roll_up(assignment: Assignment) -> tuple[Claim, Groups]:
     sources = assignment.sources
-    # A summary's `via` is its subject's status, and its kind is what stands above it.
-    live = [s for s in sources if s.type is SourceType.SUMMARY and s.via != "churned"]
-    live.sort(key=lambda child: child.via != "active")
-    late = [child for child in live if _is_late(child)]
-    rest = [child for child in live if not _is_late(child)]
+    live = [s for s in sources if s.child and s.child.status != "churned"]
+    live.sort(key=lambda summary: _child(summary).status != "active")
+    late = [summary for summary in live if _child(summary).overdue_tasks]
+    rest = [summary for summary in live if not _child(summary).overdue_tasks]
     rows = [s for s in sources if s.type is SourceType.ROW]
     deals = [row for row in rows if _CLOSED_STAGES.isdisjoint(words(phrases.stage_of(row)))]
 
-    kinds = Counter(child.above[0] for child in live if child.via in ("active", ""))
+    kinds = Counter(child.kind for child in map(_child, live) if child.status in ("active", ""))
     parts = [count(number, f"active {kind}") for kind, number in kinds.items()]
     if late:
         parts.append(f"{len(late):,} with overdue tasks")
@@ -40,22 +38,23 @@ def roll_up(assignment: Assignment) -> tuple[Claim, Groups]:
     return _headline(parts or ["Nothing is active"], assignment), [*groups, _open_deals(deals)]
 
 
-def _is_late(child: Source) -> bool:
-    return OVERDUE in child.text.partition("\n")[0]
+def _child(summary: Source) -> Child:
+    assert summary.child
+    return summary.child
 
 
 def _a_line_each(children: list[Source], stale: Collection[str]) -> dict[str, Claim]:
     """Each child's most pressing point, which says more than its counts do."""
     lines, taken = {}, set[str]()
     # A project's tasks also show under its client, so projects choose first.
-    for child in sorted(children, key=lambda child: child.above[0] != "project"):
+    for child in sorted(children, key=lambda child: _child(child).kind != "project"):
         headline, *points = child.text.split("\n")
         free = [
             point for point in points if point not in taken and not point.startswith("Pipeline")
         ]
         said = max(free, key=_urgency, default=headline)
         taken.add(said)
-        notes = [child.via] if child.via == "paused" else []
+        notes = ["paused"] if _child(child).status == "paused" else []
         notes += ["not yet refreshed"] if child.path in stale else []
         name = f"{child.title} ({', '.join(notes)})" if notes else child.title
         lines[child.id] = Claim(phrases.shortened(f"{name} – {said}", _CHILD_CHARS), (child.id,))
@@ -80,17 +79,17 @@ def _open_deals(rows: list[Source]) -> list[Claim]:
 
 
 def agenda(assignment: Assignment) -> tuple[Claim, Groups]:
-    def flagged(flag: str) -> list[Source]:
-        return [source for source in assignment.sources if source.flag.startswith(flag)]
+    def flagged(flag: Flag) -> list[Source]:
+        return [source for source in assignment.sources if source.flag is flag]
 
-    moved = sorted(by_date(flagged(MOVED)), key=_importance, reverse=True)
+    moved = sorted(by_date(flagged(Flag.MOVED)), key=_importance, reverse=True)
     sections: list[tuple[str, list[Source], Callable[[Source], Claim]]] = [
-        (OVERDUE, by_due(flagged(OVERDUE)), lambda source: say_task(source, "Overdue")),
-        (DUE_TODAY, by_due(flagged(DUE_TODAY)), lambda source: say(source, "Due today")),
-        (FINISHED, by_date(flagged(FINISHED)), lambda source: say(source, "Finished")),
-        (MOVED, moved, _moved),
-        (QUIET, flagged(QUIET), _silent),
-        (STALLED, by_due(flagged(STALLED)), _silent),
+        (Flag.OVERDUE, by_due(flagged(Flag.OVERDUE)), lambda source: say_task(source, "Overdue")),
+        (Flag.DUE_TODAY, by_due(flagged(Flag.DUE_TODAY)), lambda source: say(source, "Due today")),
+        (Flag.FINISHED, by_date(flagged(Flag.FINISHED)), lambda source: say(source, "Finished")),
+        (Flag.MOVED, moved, _moved),
+        (Flag.QUIET, flagged(Flag.QUIET), _silent),
+        (Flag.STALLED, by_due(flagged(Flag.STALLED)), _silent),
     ]
     parts = [f"{len(sources):,} {flag}" for flag, sources, _ in sections if sources]
     groups = [
@@ -106,7 +105,7 @@ def _importance(source: Source) -> tuple[bool, int]:
 
 def _moved(source: Source) -> Claim:
     if source.type is SourceType.ROW:
-        return say(source, source.flag[0].upper() + source.flag[1:])
+        return say(source, source.flag_in_words[0].upper() + source.flag_in_words[1:])
     if source.task:
         labels = {Progress.DONE: "Done", Progress.CANCELLED: "Cancelled"}
         label = labels.get(source.task.progress)
@@ -115,9 +114,9 @@ def _moved(source: Source) -> Claim:
 
 
 def _silent(source: Source) -> Claim:
-    if source.flag == STALLED:
+    if not source.silent:
         return say_task(source, "Stalled")
-    return say(source, f"{source.above[0]} has {source.flag}. Last")
+    return say(source, f"{source.silent} has {source.flag_in_words}. Last")
 
 
 def _headline(parts: list[str], assignment: Assignment) -> Claim:

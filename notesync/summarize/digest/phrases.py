@@ -5,19 +5,26 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from notesync.model import Claim, Source
+from notesync.model.replies import Claim
+from notesync.model.sources import Source
 from notesync.notes import inert, links, tasks
-from notesync.sources.scope import STAGE_COLUMNS
+from notesync.notes.regions import MARKER_WORDS
 from notesync.summarize.digest import news
 from notesync.text import fold
-from notesync.words import FUNCTION_WORDS
+from notesync.words import (
+    CLIENT_KEYS,
+    DEAL_KEYS,
+    FUNCTION_WORDS,
+    STAGE_KEYS,
+    VALUE_KEYS,
+)
 
 Groups = list[list[Claim]]
 
 LINE_CHARS = 200
 _READ_CHARS = 2000
 _NOISE = re.compile(
-    r"~~.*?~~|\{\{.*?\}\}|</?[a-zA-Z][^<>]*>|<%.*?%>|notesync\s*:\s*\w+|</?think", re.I
+    rf"~~.*?~~|\{{\{{.*?\}}\}}|</?[a-zA-Z][^<>]*>|<%.*?%>|{MARKER_WORDS}|</?think", re.I
 )
 _BULLET = re.compile(r" *-(?: |$)")
 _CLUTTER = re.compile(r"!\[\[[^\[\]]*\]\]|(?<!\S)[\w.-]+:: .*")  # embeds, and a block's fields
@@ -26,8 +33,6 @@ _LAST_TAGS = re.compile(r"(\S+)(?: #[\w/-]+)+ *$")
 # A short word before a stop may be "Mr." or "17.", which end no sentence.
 _SENTENCE_END = re.compile(r" (?<=\w{3}[.!?] )")
 _CUT_SHORT = re.compile(r"[\W\d]+$")
-_NAME_COLUMNS = ("client", "customer", "company", "account", "name")
-_VALUE_COLUMNS = ("value", "amount", "deal value", "fee", "budget")
 _NO_STEP = ("", "-", "–", "none", "n/a")
 
 
@@ -118,14 +123,14 @@ def _without_noise(text: str) -> str:
 
 
 def stage_of(row: Source) -> str:
-    return row.cell(*STAGE_COLUMNS)
+    return row.cell(*STAGE_KEYS)
 
 
 def deal(row: Source, *, with_client: bool = True, with_title: bool = True) -> str:
     """As in "Orlen Bakery, 2027 renewal, $18,500 (Negotiation)"."""
-    client = row.cell(*_NAME_COLUMNS) if with_client else ""
-    title = row.cell("deal", "opportunity", "project") if with_title or not client else ""
-    what = ", ".join(filter(None, [client, title, row.cell(*_VALUE_COLUMNS)]))
+    client = row.cell(*CLIENT_KEYS, "name") if with_client else ""
+    title = row.cell(*DEAL_KEYS) if with_title or not client else ""
+    what = ", ".join(filter(None, [client, title, row.cell(*VALUE_KEYS)]))
     return f"{what} ({stage_of(row)})" if what else stage_of(row)
 
 

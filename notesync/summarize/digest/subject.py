@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from notesync.model import Claim, Progress, Source, SourceType
-from notesync.sources.fingerprint import OVERDUE
+from notesync.model.replies import Claim
+from notesync.model.sources import Flag, Match, Progress, Source, SourceType
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.digest import news, phrases
 from notesync.summarize.digest.phrases import (
@@ -49,7 +49,7 @@ class _Subject:
         if not parts and self._description:
             parts.append(self._description)
         if self._open:
-            overdue = sum(task.flag == OVERDUE for task in self._open)
+            overdue = sum(task.flag is Flag.OVERDUE for task in self._open)
             late = f", {overdue:,} overdue" if overdue else ""
             parts.append(_claim(count(len(self._open), "open task") + late, self._open[0]))
         if self._news:
@@ -63,11 +63,11 @@ class _Subject:
         return Claim(" ".join(part.text for part in parts), tuple(cited))
 
     def overdue(self) -> list[Claim]:
-        late = (task for task in self._open if task.flag == OVERDUE)
+        late = (task for task in self._open if task.flag is Flag.OVERDUE)
         return [say_task(task, "Overdue") for task in _first(late)]
 
     def to_do(self) -> list[Claim]:
-        in_time = (task for task in self._open if task.flag != OVERDUE)
+        in_time = (task for task in self._open if task.flag is not Flag.OVERDUE)
         return [say_task(task, "To do") for task in _first(in_time)]
 
     def news(self) -> list[Claim]:
@@ -123,8 +123,8 @@ class _Subject:
         covered = {source.path for source in self._news}
         roles: dict[str, dict[str, Source]] = {}
         for tie in by_date(s for s in self._sources if s.is_properties):
-            role = tie.via.removeprefix("property ")
-            if role not in (tie.via, "description") and tie.path not in covered:
+            role = tie.via.detail if tie.via.match is Match.PROPERTY else ""
+            if role not in ("", "description") and tie.path not in covered:
                 status = tie.cell("status")
                 name = f"{tie.title} ({status})" if status else tie.title
                 roles.setdefault(role, {})[name] = tie
@@ -152,6 +152,6 @@ def _says_something(source: Source) -> bool:
 
 def _stands_alone(source: Source) -> bool:
     """A note that only lists the subject, as its author perhaps, is not about it."""
-    if source.via.startswith("property") or news.weight(source.text) < 0:
+    if source.via.match is Match.PROPERTY or news.weight(source.text) < 0:
         return False
     return _says_something(source)

@@ -1,0 +1,84 @@
+"""What is remembered of each subject."""
+
+from msgspec import Struct
+
+from notesync.model.calls import Call, Trigger
+from notesync.model.replies import Reply, Review
+from notesync.model.sources import Change
+from notesync.model.subjects import Block
+
+
+class Summary(Struct, frozen=True):
+    """One entry in a subject's history."""
+
+    at: float
+    trigger: Trigger
+    block: Block
+    reply: Reply | None = None  # None when the block came from elsewhere
+    changed: bool = True
+    changes: tuple[Change, ...] = ()  # the first of them
+    change_count: int = 0
+    source_count: int = 0
+    left_out: int = 0
+    cut: int = 0
+    call: Call | None = None
+    undoes_to: int = 0  # of an undo: the entry that it brought back
+
+
+class Recorded(Struct, frozen=True, array_like=True):
+    """The history entry that holds the text for a fingerprint."""
+
+    id: int
+    text: str
+    digest: bool
+    pinned: bool  # by `undo`
+
+
+class Echo(Struct, frozen=True, array_like=True):
+    path: str
+    property: str
+    count: int
+    write: float  # the write that it last followed
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """What is remembered of a subject, which the disk cannot show. `plan.record` changes it."""
+
+    fingerprint: str = ""  # the one that the next four fields speak of
+    recorded: Recorded | None = None
+    unwritten: bool = False  # the recorded text has yet to reach the note
+    hurried: bool = False  # ...and the user asked for it, so it does not wait for quiet
+    restored: bool = False
+    basis: str = ""  # the fingerprint of the sources behind the latest summary
+    updates: int = 0  # since the last full pass
+    purges: int = 0
+    tainted: bool = False  # the block may hold text that has since become private
+    upgraded: bool = False  # its sources differ only because a new release reads them better
+    forced: bool = False
+    takes_over: str = ""  # the hash of a hand-edited body that the user has let go of
+    verified_at: float = 0.0
+    changed_at: float = 0.0
+    stale_since: float = 0.0
+    quiet_at: float = 0.0  # when its sources will have settled
+    edited_at: float = 0.0  # the note itself, by someone else
+    written_at: float = 0.0
+    burst_at: float = 0.0  # when its whole burst is available again
+    failures: int = 0
+    failed_at: float = 0.0
+    failure: str = ""
+    fix: str = ""
+    retry_at: float = 0.0
+    write_problem: str = ""
+    needs_usd: float = 0.0  # what a refused reservation asked for
+    echo: Echo | None = None
+    review: Review = Review()
+    slots: tuple[str, str] = ("", "")  # the last two scheduled runs that were served
+    headline_key: str = ""  # the property that its headline was last written to
+
+
+class Turn(Struct, frozen=True):
+    """How a kind has been served."""
+
+    last_run: float = 0.0
+    longest_wait: float = 0.0
+    longest_at: float = 0.0

@@ -1,0 +1,129 @@
+"""What summaries are built from."""
+
+import datetime as dt
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class SourceType(StrEnum):
+    NOTE = "note"
+    TASK = "task"
+    PASSAGE = "passage"
+    ROW = "row"
+    SUMMARY = "summary"
+
+
+class Progress(StrEnum):
+    OPEN = "open"
+    STARTED = "in progress"
+    DONE = "done"
+    CANCELLED = "cancelled"
+
+
+class Task(Struct, frozen=True, array_like=True, gc=False):
+    progress: Progress
+    due: dt.date | None = None
+    done: dt.date | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.progress in (Progress.OPEN, Progress.STARTED)
+
+
+Cells = tuple[tuple[str, str], ...]
+
+
+class Match(StrEnum):
+    """How a source was found to be about its subject."""
+
+    OWN = "own note"
+    LINK = "link"
+    TAG = "tag"
+    NAME = "name"
+    TITLE = "title"
+    PROPERTY = "property"
+    FOLDER = "in its folder"
+    COLUMN = "column"
+    UNDER_HEADING = "under a heading"
+    UNDER_MENTION = "under a mention"
+    TIE = "through"
+    OVERVIEW = "for an overview"
+
+
+class Via(Struct, frozen=True, array_like=True, gc=False):
+    match: Match
+    detail: str = ""  # the name, tag or property as typed, or the subject that a tie goes through
+
+    def __str__(self) -> str:
+        return f"{self.match} {self.detail}".rstrip()
+
+
+class Flag(StrEnum):
+    """What the calendar, or a scheduled overview, says of a source."""
+
+    OVERDUE = "overdue"
+    DUE_TODAY = "due today"
+    MOVED = "moved"
+    FINISHED = "finished"
+    QUIET = "gone quiet"
+    STALLED = "stalled"
+
+
+class Child(Struct, frozen=True, array_like=True, gc=False):
+    """What a roll-up knows of a subject besides its summary."""
+
+    kind: str
+    status: str
+    overdue_tasks: int
+
+
+class Source(Struct, frozen=True, array_like=True, gc=False):
+    """One piece that a summary is built from."""
+
+    id: str
+    type: SourceType
+    path: str
+    line: int
+    text: str
+    title: str
+    date: dt.date | None = None
+    above: tuple[str, ...] = ()  # headings and parent bullets, outermost first
+    via: Via = Via(Match.OVERVIEW)
+    task: Task | None = None
+    cells: Cells = ()  # a row's columns, or a note's properties
+    flag: Flag | None = None
+    moved_from: str = ""  # the stage that a row flagged as moved had before
+    silent: str = ""  # the subject whose last news it is, when that is why it is flagged
+    dates_itself: bool = False  # its date stands in its text or above it, and is not its note's
+    child: Child | None = None
+
+    @property
+    def flag_in_words(self) -> str:
+        if self.moved_from:
+            return f"{self.flag} from {self.moved_from}"
+        return f"{self.flag} since {self.date}" if self.silent else str(self.flag or "")
+
+    @property
+    def is_properties(self) -> bool:
+        return bool(self.cells) and self.type is not SourceType.ROW
+
+    def cell(self, *names: str) -> str:
+        """The first of the named columns that has a value."""
+        cells = {column.casefold(): value for column, value in self.cells}
+        return next((cells[name] for name in names if name in cells), "")
+
+
+class Change(Struct, frozen=True):
+    change: str  # added, removed or edited
+    path: str
+    line: int
+    before: str
+    after: str
+
+
+class Seen(Struct, frozen=True):
+    """What a scheduled run saw, so that the next can tell what moved."""
+
+    ids: frozenset[str]
+    stages: dict[str, str]  # by a hash of the row's names

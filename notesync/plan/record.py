@@ -1,0 +1,223 @@
+"""Every change to a subject's record, each named for what has happened. All are pure."""
+
+from msgspec.structs import replace
+
+from notesync.config.settings import Timing
+from notesync.model import HOUR, MINUTE
+from notesync.model.calls import Trigger
+from notesync.model.records import Record, Recorded
+from notesync.model.replies import Review
+from notesync.model.subjects import Subject
+from notesync.plan import pacing
+from notesync.sources.changes import Edit
+
+MAX_FAILURES = 5
+# After each failure. A reply that was only refused is asked for again at once, with the fix.
+_BACK_OFF = (0, MINUTE, 5 * MINUTE, 30 * MINUTE, HOUR)
+_RETRY_FAILED_WRITE = 5 * MINUTE
+
+
+# What the disk shows
+
+
+def after_change(record: Record, edits: list[Edit], at: float, timing: Timing) -> Record:
+    quiet_at, echo = at + pacing.wait_after(edits, timing), pacing.echo_after(record, edits, at)
+    return replace(record, changed_at=at, quiet_at=quiet_at, echo=echo, upgraded=False)
+
+
+def after_gathering(record: Record, now: float, wait: float) -> Record:
+    """An overview's sources changed."""
+    return replace(record, changed_at=now, quiet_at=now + wait)
+
+
+def after_note_edit(record: Record, at: float) -> Record:
+    return replace(record, edited_at=at, write_problem="")
+
+
+def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded | None) -> Record:
+    return replace(
+        record,
+        fingerprint=fingerprint,
+        recorded=recorded,
+        unwritten=False,
+        restored=False,
+        needs_usd=0.0,
+    )
+
+
+def after_found(record: Record, recorded: Recorded, now: float) -> Record:
+    """The block was written by another machine, or before the state was lost."""
+    return replace(record, recorded=recorded, verified_at=now)
+
+
+def as_current(record: Record, subject: Subject) -> Record:
+    served = record.slots if subject.slot == record.slots[1] else (record.slots[1], subject.slot)
+    return replace(
+        record,
+        basis=subject.fingerprint,
+        stale_since=record.stale_since if record.forced else 0.0,
+        unwritten=False,
+        tainted=False,
+        upgraded=False,
+        takes_over="",
+        slots=served,
+    )
+
+
+def as_stale(record: Record, now: float) -> Record:
+    return replace(record, stale_since=record.stale_since or now)
+
+
+def as_empty(record: Record) -> Record:
+    return replace(record, stale_since=0.0, tainted=False, forced=False)
+
+
+def after_upgrade(record: Record, basis: str, was_edited: bool) -> Record:
+    """`basis` is the fingerprint that this release gives to the sources behind the summary."""
+    if record.fingerprint != record.basis:
+        return replace(record, basis=basis)
+    return replace(record, basis=basis, fingerprint=basis, upgraded=not was_edited)
+
+
+def after_purge(record: Record) -> Record:
+    return replace(
+        record,
+        tainted=True,
+        purges=record.purges + 1,
+        recorded=None,
+        unwritten=False,
+        basis="",
+        failure="",
+        fix="",
+        review=Review(),
+    )
+
+
+# Calls
+
+
+def after_refused_reservation(record: Record, usd: float) -> Record:
+    return replace(record, needs_usd=usd)
+
+
+def after_review(record: Record, review: Review) -> Record:
+    return replace(record, review=review)
+
+
+def after_reply(
+    record: Record,
+    asked: Record,
+    recorded: Recorded,
+    trigger: Trigger,
+    is_update: bool,
+    now: float,
+) -> Record:
+    """`asked` is the record as it was before the call. The sources may have changed since."""
+    if record.fingerprint == asked.fingerprint:
+        hurried = trigger is Trigger.FORCED
+        record = replace(record, recorded=recorded, unwritten=True, hurried=hurried, restored=False)
+    return replace(
+        record,
+        burst_at=pacing.burst_after_refresh(record, now),
+        basis=asked.fingerprint,
+        updates=record.updates + 1 if is_update else 0,
+        forced=record.forced and not asked.forced,
+        verified_at=now,
+        stale_since=0.0,
+        failures=0,
+        failure="",
+        fix="",
+        retry_at=0.0,
+        needs_usd=0.0,
+    )
+
+
+def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now: float) -> Record:
+    """A reply that was refused comes with a `fix`, and a call that failed has none."""
+    failures = max(record.failures + 1, MAX_FAILURES if is_deadlock else 0)
+    wait = _BACK_OFF[min(failures - bool(fix), len(_BACK_OFF) - 1)]
+    stays_forced = record.forced and not wait
+    return replace(
+        record,
+        failures=failures,
+        failed_at=now,
+        failure=problem,
+        fix=fix or record.fix,
+        retry_at=now + wait,
+        forced=stays_forced,
+        takes_over=record.takes_over if stays_forced else "",
+    )
+
+
+# Writes
+
+
+def after_write(record: Record, headline_key: str, now: float) -> Record:
+    return replace(
+        record, written_at=now, retry_at=0.0, write_problem="", headline_key=headline_key
+    )
+
+
+def after_restore(record: Record, subject: Subject, entry: Recorded | None, now: float) -> Record:
+    """An earlier text was written again as `entry`, or the block of an empty subject cleared."""
+    return replace(
+        record,
+        recorded=entry or record.recorded,
+        burst_at=pacing.burst_after_refresh(record, now),
+        restored=not subject.empty or subject.block is not None,
+        forced=record.forced and not subject.empty,
+    )
+
+
+def after_read_back(record: Record) -> Record:
+    """Should a write leave its subject stale, the next one counts as a restore, and is the last."""
+    return replace(record, unwritten=False)
+
+
+def after_open_note(record: Record, due_since: float, now: float) -> Record:
+    """The longer another program has had the note open, the less often it is tried."""
+    return replace(record, retry_at=now + min(max(0.05, (now - due_since) / 2), MINUTE))
+
+
+def after_failed_write(record: Record, problem: str, now: float) -> Record:
+    return replace(record, write_problem=problem, retry_at=now + _RETRY_FAILED_WRITE)
+
+
+def allowing_restore(record: Record) -> Record:
+    """The block is about to be missing or outdated through no other program's doing."""
+    return replace(record, restored=False)
+
+
+# What the user asks for
+
+
+def released(record: Record) -> Record:
+    """Whoever starts a run or makes a request may just have mended the cause of a hold."""
+    return replace(record, retry_at=0.0, write_problem="", restored=False, echo=None)
+
+
+def after_refresh_request(record: Record, takes_over: str, now: float) -> Record:
+    review = replace(record.review, rounds=0)
+    return replace(as_stale(record, now), forced=True, takes_over=takes_over, review=review)
+
+
+def after_retry_request(record: Record) -> Record:
+    return replace(record, failures=0, failure="", review=replace(record.review, rounds=0))
+
+
+def after_undo(record: Record, recorded: Recorded) -> Record:
+    return replace(record, recorded=recorded, unwritten=True, hurried=True, forced=False)
+
+
+def after_clock_set_back(record: Record, now: float) -> Record:
+    """No wait may last longer than it was meant to."""
+    ahead = max(record.verified_at, record.changed_at, record.edited_at, record.failed_at) - now
+    if ahead <= MINUTE:
+        return record
+    past = ("verified_at", "changed_at", "stale_since", "edited_at", "written_at", "failed_at")
+    future = ("quiet_at", "burst_at", "retry_at")
+    return replace(
+        record,
+        **{field: min(getattr(record, field), now) for field in past},
+        **{field: max(getattr(record, field) - ahead, 0) for field in future},
+    )

@@ -1,0 +1,37 @@
+"""How earlier releases stamped their blocks, so that those stay fresh when the state is lost.
+
+To change `source_id`, first add its old form here. tests/test_upgrade.py fails until that is done.
+"""
+
+from collections.abc import Sequence
+
+from notesync.config.kinds import Kind
+from notesync.model.sources import Source, SourceType
+from notesync.model.subjects import Block
+from notesync.notes.links import ANY_LINK
+from notesync.sources.fingerprint import hash_of_inputs
+from notesync.text import fold, short_hash
+
+_FIRST_STAMP_CHARS = 32
+
+
+def is_from_earlier_release(block: Block) -> bool:
+    return len(block.inputs) >= _FIRST_STAMP_CHARS
+
+
+def was_written_for(block: Block, kind: Kind, sources: Sequence[Source]) -> bool:
+    """Whether an earlier release wrote the block for sources that say what these do."""
+    if not is_from_earlier_release(block):
+        return False
+    return block.inputs.startswith(hash_of_inputs(kind, set(map(_id_in_0_1, sources))))
+
+
+def _id_in_0_1(source: Source) -> str:
+    place = fold(source.title)
+    if source.type is not SourceType.SUMMARY:
+        place += f"\x1e{None if source.dates_itself else source.date}"
+    text = "\x1f".join(map(": ".join, sorted(source.cells))) if source.cells else source.text
+    task = f"{source.task.progress}{source.task.due}" if source.task else ""
+    whole = "\x1e".join((place, text, *source.above, task))
+    plain = short_hash(ANY_LINK.sub(lambda link: fold(link[0]), whole))
+    return short_hash(plain + source.flag) if source.flag else plain

@@ -1,0 +1,20 @@
+"""What the state holds only one of."""
+
+from notesync.model.calls import Pause
+from notesync.model.replies import Evaluation
+from notesync.store.database import Database
+from notesync.store.keyed import Value
+
+
+class Meta:
+    def __init__(self, database: Database) -> None:
+        self.reader = Value(database, "reader", int)  # the version that read the files
+        self.read_by = Value(database, "index", bytes)  # a hash of that and the settings
+        self.overviews_stale = Value(database, "news", bool)
+        self.pause = Value(database, "pause", Pause)
+        self.standing_by = Value(database, "trouble", str)  # why
+        self.polling = Value(database, "polling", str)  # why
+        self.rescued = Value(database, "rescued", dict[str, str])  # the note that each copy is of
+        self.created = Value(database, "created", set[str])  # the notes that notesync made
+        self.properties = Value(database, "properties", set[str])  # the keys that it has written
+        self.evaluation = Value(database, "eval", Evaluation)

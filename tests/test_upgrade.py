@@ -1,0 +1,115 @@
+"""What a release stored opens whole, and an upgrade buys no summary whose sources say the same.
+
+`releases/0.1.0` is a vault and its state, as that release left them with the test model.
+"""
+
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from notesync.causes import Cause
+from notesync.config.places import register
+from notesync.model.calls import Trigger
+from notesync.sources import fingerprint
+from notesync.store.state import STATE_FILE
+from notesync.vault import read_vault
+from tests.reading.shelf import Shelf
+from tests.world import CLIENT, DAILY, NOTHING, WITH_MODEL
+
+RELEASE = Path(__file__).parent / "releases/0.1.0"
+CORRECTED = "People/Ilse Varga.md"
+
+
+@pytest.fixture
+def released(make_world):
+    def make(with_state=True, **options):
+        notes = RELEASE / "vault"
+        files = {f.relative_to(notes).as_posix(): f.read_bytes() for f in notes.rglob("*.*")}
+        world = make_world(files, start="2031-03-04 10:00", **options)
+        world.state = register(world.root) / STATE_FILE
+        if with_state:
+            world.state.write_bytes(lzma.decompress((RELEASE / "state.sqlite3.xz").read_bytes()))
+        return world
+
+    return make
+
+
+@pytest.mark.parametrize("with_state", [True, False])
+def test_no_summary_is_bought_or_written_again(released, with_state):
+    world = released(with_state)
+    assert world.run() == NOTHING
+    assert world.restart() == NOTHING
+    unsettled = {s.path: s.state for s in world.status().subjects if s.state != "fresh"}
+    assert unsettled == {CORRECTED: "held"}
+
+
+def test_the_history_ledger_hand_edit_and_pause_are_all_there(released):
+    world = released()
+    (world.state.parent / "inbox").mkdir()
+    (world.state.parent / "inbox/paused").touch()
+    world.run()
+    assert world.status().daemon.paused
+    assert world.status().calls.total == 15
+    assert [s.trigger for _, s in world.vault.store.history.of(CLIENT)] == ["sources", "first"]
+    assert "Negotiation" in world.why().last.changes[0].after
+    assert "She is on leave until May." in world.read(CORRECTED)
+
+
+def test_the_first_change_afterwards_is_an_update_of_the_released_summary(released):
+    world = released()
+    world.run()
+    world.edit("Pipeline.csv", "Quill Press,Won", "Quill Press,Lost")
+    assert world.run().calls[0] == "Clients/Quill Press.md"
+    assert "want 500 copies" in world.model.prompts[0].user.partition("</previous>")[0]
+    assert world.why("Clients/Quill Press.md").last.trigger is Trigger.SOURCES
+
+
+def test_a_report_leaves_the_state_to_a_daemon_of_the_earlier_release(released):
+    world = released()
+    assert read_vault(world.root, lambda vault: vault.store.ledger.total().total) == 15
+    with closing(sqlite3.connect(world.state)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def upgrade(world, monkeypatch):
+    world.stop()
+    for module in ("index", "commit"):
+        monkeypatch.setattr(f"notesync.index.{module}.READER", 999)
+
+
+def test_new_ids_cost_nothing(world, monkeypatch):
+    upgrade(world, monkeypatch)
+    wording = fingerprint.wording
+    monkeypatch.setattr(fingerprint, "wording", lambda source: "|" + wording(source))
+    assert world.run() == NOTHING
+    assert world.verdict().cause is Cause.MATCHES
+
+
+@pytest.mark.parametrize("with_budget", [True, False])
+def test_better_reading_is_backfill_within_the_budget(make_world, monkeypatch, with_budget):
+    world = make_world({CLIENT: "Bakers.\n", DAILY: "## [[Orlen Bakery]]\n```query\nrye\n```\n"})
+    world.run()
+    upgrade(world, monkeypatch)
+    monkeypatch.setattr("notesync.notes.markdown._QUERY_LANGUAGES", ("none",))
+    world.set_account(WITH_MODEL + ("" if with_budget else "[budget]\ncalls = 1\n"))
+    assert world.run().calls == [CLIENT] * with_budget
+    assert (world.why().last if with_budget else world.verdict()).trigger is Trigger.UPGRADE
+
+
+def test_an_edit_made_during_the_upgrade_is_not_blamed_on_it(world, monkeypatch):
+    upgrade(world, monkeypatch)
+    world.append(DAILY, "\n[[Orlen Bakery]] gave notice.\n")
+    assert world.run().calls == [CLIENT]
+    assert world.why().last.trigger is Trigger.SOURCES
+
+
+def test_the_stamp_of_this_release_stays_the_same():
+    files = {
+        CLIENT: "---\nstatus: active\n---\nBakers.\n",
+        DAILY: "# Work\n- [ ] Ring [[Orlen Bakery]] 📅 2031-03-01\n",
+    }
+    remedy = "Blocks without state would be bought again. See notesync/sources/released.py."
+    assert Shelf(files).fingerprint() == "4519d6f38863", remedy
