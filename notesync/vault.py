@@ -1,5 +1,6 @@
 """A vault with its settings and its state: what the heartbeat works on, and reports read."""
 
+import datetime as dt
 import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
@@ -96,6 +97,8 @@ class Vault:
         previous = store.history.get(last.id).reply if last and not last.digest else None
         kind, basis = self.settings.kinds[subject.kind], store.history.basis(path)
         assignment = Assignment.of(subject, record, kind, sources, basis, previous, trigger)
+        today = dt.date.fromtimestamp(self.clock())
+        assignment = replace(assignment, today=today, me=self.settings.me)
         if not kind.built_from:
             return assignment
         children = [child for child in self.children(subject) if not child.empty]

@@ -72,6 +72,12 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     def schedule(self) -> Schedule | None:
         return Schedule.parse(self.at) if self.at else None
 
+    @property
+    def lists_open_items(self) -> bool:
+        """Whether code states the tasks. Under any other request they are the model's to tell."""
+        usual = (_ANY_REQUEST, *(table["request"] for table in _BUILT_IN.values()))
+        return not self.note and self.request in usual
+
     def note_at(self, now: float) -> str:
         schedule = self.schedule
         return self.note.replace("{date}", str(schedule.latest(now).date()) if schedule else "")

@@ -23,6 +23,7 @@ class Timing(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _File(Struct, forbid_unknown_fields=True):
+    me: str = ""
     ignore: tuple[str, ...] = ()
     ignore_properties: tuple[str, ...] = ()
     kinds: dict[str, dict[str, Any]] = {}
@@ -37,6 +38,7 @@ class Settings(Struct, frozen=True):
     timing: Timing
     age_out_days: dict[str, float | None]
     editor: Editor
+    me: str = ""  # whose notes they are
 
     @property
     def overview_kinds(self) -> dict[str, Kind]:
@@ -75,6 +77,7 @@ def parse_settings(data: bytes, editor: Editor) -> Settings:
         timing=file.timing,
         age_out_days={statuses.meaning(s): _days(s, days) for s, days in age_outs.items()},
         editor=editor,
+        me=file.me.strip(),
     )
 
 

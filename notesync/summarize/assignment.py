@@ -1,5 +1,6 @@
 """Everything that one attempt at a summary needs, so that it can run without the store."""
 
+import datetime as dt
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -28,6 +29,8 @@ class Assignment(Struct, frozen=True):
     trigger: Trigger
     stale_children: frozenset[str] = frozenset()
     missing_children: int = 0
+    today: dt.date = dt.date.min
+    me: str = ""  # whose notes they are
 
     @classmethod
     def of(
