@@ -91,6 +91,7 @@ def test_a_request_has_the_key_the_schema_and_a_limit_and_its_cost_is_counted(
     assert body["max_tokens"] == 100
     if protocol == "openai":
         assert body["response_format"]["json_schema"]["schema"] == PROMPT.schema
+        assert body["temperature"] == 0
     else:
         schema = str(body["output_config"]["format"]["schema"])
         assert ("headline" in schema, "maxItems" in schema, "enum" in schema) == (

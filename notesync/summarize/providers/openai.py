@@ -30,6 +30,7 @@ class OpenAI:
                 ],
                 max_completion_tokens=prompt.max_tokens if hosted else openai.omit,
                 max_tokens=openai.omit if hosted else prompt.max_tokens,
+                temperature=openai.omit if hosted else 0,  # OpenAI's reasoning models refuse it
                 response_format={
                     "type": "json_schema",
                     "json_schema": {"name": "reply", "strict": True, "schema": prompt.schema},
