@@ -24,7 +24,7 @@ class Identity(Struct, frozen=True, array_like=True):
     kind: str
     names: tuple[str, ...] = ()
     match_plain: bool = True
-    clients: tuple[str, ...] = ()  # of a project: the properties that may name its client
+    clients: tuple[str, ...] = ()  # of a project or contact: the values that may name its client
 
 
 class Subject(Struct, frozen=True, array_like=True):

@@ -10,6 +10,7 @@ from notesync.model.subjects import Identity
 from notesync.notes import links
 from notesync.sources.clues import Clues
 from notesync.sources.plain_names import PlainNames
+from notesync.sources.ties import tied
 from notesync.text import fold, words
 from notesync.words import (
     CLIENT_KEYS,
@@ -116,12 +117,12 @@ class Directory:
             if folder in self._folders:
                 yield self._folders[folder]
 
-    def _clients_of(self, project: str) -> tuple[str, ...]:
-        values = self.identities[project].clients
-        named = {subject for value in values for subject in self.named_by("client", value, project)}
-        return tuple(
-            sorted(subject for subject in named if self.identities[subject].kind == "client")
-        )
+    def _clients_of(self, path: str) -> tuple[str, ...]:
+        identity = self.identities[path]
+        named = {
+            each for value in identity.clients for each in self.named_by("client", value, path)
+        }
+        return tied(identity.kind, {each: self.identities[each].kind for each in named})
 
     def differences(self, other: "Directory") -> set[str]:
         """The folded names that mean something else in the other directory."""

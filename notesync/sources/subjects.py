@@ -9,16 +9,13 @@ from notesync.config.kinds import Kind
 from notesync.model.subjects import Identity, Subject
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
+from notesync.sources.ties import client_values
 from notesync.text import fold, tidy, words
-from notesync.words import (
-    CLIENT_KEYS,
-    LEGAL_FORMS,
-)
+from notesync.words import LEGAL_FORMS
 
 _BUILT_IN = ("client", "project", "person")
 _INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}
 _ARCHIVES = {"archive", "archives", "archived"}
-_CLIENT_KEYS = (*CLIENT_KEYS, "clients", "customers", "for")
 _LEGAL_FORM = re.compile(rf",? ({'|'.join(LEGAL_FORMS)})\.?$", re.I)
 _NUMBERING = re.compile(r"^[\W\d_]+")
 
@@ -101,8 +98,7 @@ def status_of(note: Note) -> str:
 
 def _identity(note: Note, kind: str) -> Identity:
     properties = note.properties
-    keys = _CLIENT_KEYS if kind == "project" else ()
-    clients = tuple(value for key in keys if key in properties for value in properties[key].values)
+    clients = client_values(properties, kind)
     names = tuple(dict.fromkeys(filter(None, _names(note, kind)))) or (note.path,)
     return Identity(kind, names, not properties.says_no("match_plain"), clients)
 
