@@ -9,6 +9,7 @@ from pathlib import Path
 
 from notesync.errors import NotesyncError
 from notesync.write.lease import lease
+from notesync.write.modified import just_after, set_modified
 
 _FLAGS = os.O_RDWR | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
@@ -41,6 +42,8 @@ class OpenNote:
 
     def __init__(self, file: Path) -> None:
         self._file = file
+        self._modified_before = 0
+        self._left: tuple[bytes, int] | None = None  # the bytes and the time that we gave it
         try:
             _check_writable(file)
             self._descriptor = os.open(file, _FLAGS)  # no O_CREAT: a removed note stays removed
@@ -50,22 +53,31 @@ class OpenNote:
     def close(self) -> None:
         with suppress(OSError):  # `sync` has told of any error that matters
             os.close(self._descriptor)
+        if self._left:
+            data, modified_ns = self._left
+            # Windows and network shares may date a write by the closing of its file.
+            with suppress(OSError):
+                if self._file.stat().st_mtime_ns != modified_ns:
+                    set_modified(self._file, modified_ns, lambda: self._file.read_bytes() == data)
 
     @contextmanager
     def holding(self, expected: bytes) -> Iterator[None]:
         """The note has these bytes, and where there are leases, nobody else can change them."""
         with lease(self._descriptor):
-            if self._read(len(expected) + 1) != expected:
+            if not self._holds(expected):
                 raise ChangedError
             yield
 
     def write(self, old: bytes, new: bytes) -> None:
         with self.holding(old):
+            self._modified_before = os.fstat(self._descriptor).st_mtime_ns
             try:
                 self._overwrite(old, new)
+                self._date(new, just_after(self._modified_before))
             except (OSError, KeyboardInterrupt):
                 with self._undoing():
                     self._put_back(old)
+                    self._date(old, self._modified_before)
                 raise
 
     def sync(self, old: bytes, new: bytes) -> None:
@@ -75,6 +87,7 @@ class OpenNote:
             # What is on the disk is unknown now, and the record of this write is about to go.
             with self._undoing(), self.holding(new):
                 self._overwrite(new, old)
+                self._date(old, self._modified_before)
             raise
         if not self.is_in_place():
             raise ChangedError
@@ -112,6 +125,14 @@ class OpenNote:
         os.ftruncate(self._descriptor, len(old))
         if self._read(len(old)) != old:  # a disk that is full may refuse even the same bytes
             self._write_at(0, old)
+
+    def _date(self, data: bytes, modified_ns: int) -> None:
+        self._left = data, modified_ns
+        file = self._descriptor if os.utime in os.supports_fd else self._file
+        set_modified(file, modified_ns, lambda: self._holds(data))
+
+    def _holds(self, data: bytes) -> bool:
+        return self._read(len(data) + 1) == data
 
     def _read(self, most: int) -> bytes:
         os.lseek(self._descriptor, 0, os.SEEK_SET)
