@@ -25,6 +25,7 @@ class Task(Struct, frozen=True, array_like=True, gc=False):
     progress: Progress
     due: dt.date | None = None
     done: dt.date | None = None
+    waiting: bool = False  # on someone else
 
     @property
     def open(self) -> bool:

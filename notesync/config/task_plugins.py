@@ -1,0 +1,61 @@
+"""What Obsidian's Tasks and TaskNotes plugins have been told is a task, and what its marks mean."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+T = TypeVar("T")
+
+
+class BoxStatus(Struct, frozen=True):
+    symbol: str = ""
+    name: str = ""
+    type: str = "TODO"  # or IN_PROGRESS, ON_HOLD, DONE, CANCELLED or NON_TASK
+
+
+class TaskPlugins(Struct, frozen=True):
+    boxes: tuple[BoxStatus, ...] = ()
+    global_filter: str = ""  # a checkbox without this text is no task
+    note_tag: str = "task"  # makes a note a task
+    done_statuses: tuple[str, ...] = ()  # of such a note
+
+
+class _Statuses(Struct, frozen=True, rename="camel"):
+    core_statuses: tuple[BoxStatus, ...] = ()
+    custom_statuses: tuple[BoxStatus, ...] = ()
+
+
+class _Tasks(Struct, rename="camel"):
+    global_filter: str = ""
+    status_settings: _Statuses = _Statuses()
+
+
+class _NoteStatus(Struct, rename="camel"):
+    value: str = ""
+    is_completed: bool = False
+
+
+class _TaskNotes(Struct, rename="camel"):
+    task_tag: str = "task"
+    custom_statuses: tuple[_NoteStatus, ...] = ()
+
+
+def read_task_plugins(root: Path) -> TaskPlugins:
+    tasks = _settings(root, "obsidian-tasks-plugin", _Tasks)
+    notes = _settings(root, "tasknotes", _TaskNotes)
+    return TaskPlugins(
+        (*tasks.status_settings.core_statuses, *tasks.status_settings.custom_statuses),
+        tasks.global_filter.strip(),
+        notes.task_tag.lstrip("#").lower(),
+        tuple(status.value.lower() for status in notes.custom_statuses if status.is_completed),
+    )
+
+
+def _settings(root: Path, plugin: str, shape: type[T]) -> T:
+    try:
+        data = (root / ".obsidian/plugins" / plugin / "data.json").read_bytes()
+        return msgspec.json.decode(data, type=shape)
+    except (OSError, ValueError):
+        return shape()

@@ -1,0 +1,35 @@
+"""Small vaults, each with what one subject's sources must and must not hold."""
+
+import json
+
+
+def facts_of(world, subject):
+    tasks = [source for source in world.vault.sources(subject) if source.task and source.task.open]
+    return {"open_tasks": len(tasks), "overdue_tasks": sum(bool(task.flag) for task in tasks)}
+
+
+def faults_of(case, world):
+    """What the case misses, and what it leaks."""
+    subject = case["subject"]
+    world.vault.look(None)
+    if subject not in world.vault.store.subjects:
+        return ["it is no subject"], []
+    text = "\n".join(source.text for source in world.vault.sources(subject))
+    facts = facts_of(world, subject)
+    wrong = [f"{k} = {facts.get(k)}" for k, v in case.get("facts", {}).items() if facts.get(k) != v]
+    missed = [words for words in case["has"] if words not in text]
+    return missed + wrong, [words for words in case["lacks"] if words in text]
+
+
+def test_the_cases_miss_little_and_leak_nothing(public_data, make_world):
+    lines = (public_data / "cases/sources.jsonl").read_text("utf-8").splitlines()
+    misses, leaks = {}, {}
+    for case in map(json.loads, lines):
+        world = make_world(case["files"], account="", start="2027-01-04 09:00")
+        missed, leaked = faults_of(case, world)
+        world.stop()
+        misses |= {case["name"]: missed} if missed else {}
+        leaks |= {case["name"]: leaked} if leaked else {}
+    print(f"{len(lines) - len(misses | leaks)} of {len(lines)}\nmissed: {misses}\nleaked: {leaks}")
+    assert not leaks
+    assert len(misses) <= len(lines) * 0.05
