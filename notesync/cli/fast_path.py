@@ -1,4 +1,4 @@
-"""`run`, `status` and `why`, which are called all day, and which do not import Typer.
+"""The commands that are called all day, and which do not import Typer.
 
 Typer takes longer to load than a quiet pass over 10,000 notes takes to run. It still parses every
 other command and form, and gives all the help, completion and usage errors.
@@ -68,11 +68,32 @@ def why(file: Path, vault: Path | None = None, sources: bool = False, json: bool
     show_json(found) if json else show(why_lines(found, time.time(), sources))
 
 
-# Each command's function, its flags, the options that take a path, and its number of arguments.
-_PLAIN: dict[str, tuple[Callable[..., None], set[str], set[str], int]] = {
-    "run": (run, {"--once"}, {"--vault", "--log-file"}, 0),
-    "status": (status, {"--json", "--all"}, {"--vault"}, 0),
-    "why": (why, {"--json", "--sources"}, {"--vault"}, 1),
+def list_subjects(
+    vault: Path | None = None, kind: str | None = None, quiet: int | None = None, json: bool = False
+) -> None:
+    root = find_vault(vault)
+    from notesync.cli.terminal import show, show_json
+    from notesync.report.listing import listing
+    from notesync.report.text.listing import listing_lines
+    from notesync.vault import read_vault
+
+    found = read_vault(root, lambda opened: listing(opened, kind, quiet))
+    show_json(found) if json else show(listing_lines(found, quiet))
+
+
+# Each command's function, its options, and its number of arguments.
+_PLAIN: dict[str, tuple[Callable[..., None], set[str], int]] = {
+    "run": (run, {"--vault", "--once", "--log-file"}, 0),
+    "status": (status, {"--vault", "--json", "--all"}, 0),
+    "why": (why, {"--vault", "--json", "--sources"}, 1),
+    "list": (list_subjects, {"--vault", "--json", "--kind", "--quiet"}, 0),
+}
+# The options that take a value. The others are flags.
+_VALUES: dict[str, Callable[[str], object]] = {
+    "--vault": Path,
+    "--log-file": Path,
+    "--kind": str,
+    "--quiet": lambda days: int(days) if days.isdecimal() and len(days) < 10 else None,
 }
 
 
@@ -81,18 +102,21 @@ def plain_form(words: list[str]) -> Callable[[], None] | None:
     words = [*words[2:], *words[:2]] if words[:1] == ["--vault"] else words
     if not words or words[0] not in _PLAIN:
         return None
-    command, flags, paths, wanted = _PLAIN[words[0]]
+    command, known, wanted = _PLAIN[words[0]]
     files: list[Path] = []
     options: dict[str, Any] = {}
     rest = iter(words[1:])
     for word in rest:
         name = word[2:].replace("-", "_")
-        if word in flags:
-            options[name] = True
-        elif word in paths and name not in options and (value := next(rest, None)):
-            options[name] = Path(value)
-        elif word.startswith("-"):
-            return None
-        else:
+        if not word.startswith("-"):
             files.append(Path(word))
-    return partial(command, *files, **options) if len(files) == wanted else None
+        elif word not in known:
+            return None
+        elif word not in _VALUES:
+            options[name] = True
+        elif name not in options and (value := next(rest, None)):
+            options[name] = _VALUES[word](value)
+        else:
+            return None
+    is_plain = len(files) == wanted and None not in options.values()
+    return partial(command, *files, **options) if is_plain else None

@@ -105,7 +105,10 @@ def _as_no_subject(vault: Vault, path: str, fed: int) -> tuple[str, str]:
     if notice and notice.treatment is not Treatment.DOUBTFUL:
         return "ignored", (f"Line {notice.line}: " if notice.line else "") + notice.message
     if path not in vault.store.files.stamps:
-        return "ignored", "Only notes, CSV and TSV files are read, and no hidden or linked ones."
+        return (
+            "ignored",
+            "Only notes, canvases and tables are read, and no hidden or linked ones.",
+        )
     if fed:
         return "source", f"It is no subject. It feeds {count(fed, 'summary', 'summaries')}."
     return "unused", (

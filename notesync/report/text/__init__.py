@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 Tone = Literal["", "strong", "faint", "good", "warning", "bad"]
 _LINES_OF_A_CHANGE = 4
+_NEAR_DAYS = 120
 
 
 class Line(NamedTuple):
@@ -33,6 +34,13 @@ def relative(at: dt.datetime, now: float) -> str:
     if seconds >= 1:
         return f"in {span(seconds)}"
     return "just now" if seconds > -5 else f"{span(-seconds)} ago"
+
+
+def day_in_words(day: dt.date, today: dt.date) -> str:
+    """With its weekday if it is near, and otherwise with its year."""
+    if abs((day - today).days) < _NEAR_DAYS:
+        return f"{day:%a} {day.day} {day:%b}"
+    return f"{day.day} {day:%b} {day.year}"
 
 
 def money(usd: float | None, unpriced: int = 0) -> str:

@@ -1,0 +1,73 @@
+"""Every subject's last contact and open tasks."""
+
+import datetime as dt
+
+from msgspec import Struct
+
+from notesync.errors import UsageError
+from notesync.model.activity import Timeline
+from notesync.model.subjects import Subject
+from notesync.sources.activity import timeline
+from notesync.text import fold
+from notesync.vault import Vault
+
+
+class Listed(Struct):
+    path: str
+    kind: str
+    status: str
+    last_contact: dt.date | None
+    open_tasks: int
+    overdue_tasks: int
+    next_due: dt.date | None
+    title: str
+    next_date: dt.date | None  # of a task, a meeting, a renewal or a deal's next step
+
+    @classmethod
+    def of(cls, subject: Subject, timeline: Timeline, today: dt.date) -> "Listed":
+        activity = timeline.on(today)
+        return cls(
+            subject.path,
+            subject.kind,
+            subject.status,
+            activity.last_contact,
+            activity.open_tasks,
+            activity.overdue_tasks,
+            activity.next_due,
+            subject.title,
+            timeline.next_event(today),
+        )
+
+
+class Listing(Struct):
+    today: dt.date
+    subjects: list[Listed]
+
+
+def listing(vault: Vault, kind: str | None = None, quiet: int | None = None) -> Listing:
+    """By kind and name. With `quiet`, those not in touch for that many days, the longest first."""
+    today, wanted = dt.date.fromtimestamp(vault.clock()), kind and _kind_called(vault, kind)
+    subjects = vault.store.subjects
+    rows = [
+        Listed.of(subject, timeline(vault.sources(subject.path), today, subjects), today)
+        for subject in vault.store.subjects.values()
+        if not subject.is_overview and (not wanted or subject.kind == wanted)
+    ]
+    rows.sort(key=lambda row: (row.kind, fold(row.title), row.path))
+    if quiet is not None:
+        rows = [r for r in rows if not r.last_contact or (today - r.last_contact).days >= quiet]
+        rows.sort(key=lambda row: row.last_contact or dt.date.min)
+    return Listing(today, rows)
+
+
+def _kind_called(vault: Vault, word: str) -> str:
+    """By its name or by a word that it matches, also in the plural."""
+    kinds = {name: kind for name, kind in vault.settings.kinds.items() if not kind.note}
+    if word in kinds:
+        return word
+    from notesync.sources.subjects import label
+
+    for name, kind in kinds.items():
+        if label(word) in map(label, (name, *kind.match)):
+            return name
+    raise UsageError(f"There is no kind {word!r} to list.", f"The kinds are: {', '.join(kinds)}.")

@@ -1,0 +1,106 @@
+"""What lies ahead: tasks that fall due, meetings, and the dates in properties and rows."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from msgspec import Struct
+
+from notesync.config.statuses import meaning
+from notesync.model.sources import Match, Source, SourceType
+from notesync.sources.contact import MEETING, days_in, is_last_contact, task_words
+from notesync.text import fold, words
+from notesync.words import STAGE_KEYS
+
+_READ_CHARS = 600
+_NOTICE = dt.timedelta(days=90)  # a meeting that was announced longer ago has probably moved
+_NEXT_STEP_KEYS = ("next step", "next steps", "next action", "next_step", "next_action", "next")
+_YEARLY_KEYS = frozenset(("birthday", "born", "anniversary"))
+_RECORD_KEYS = frozenset(("created", "modified", "updated", "added"))
+
+
+class Occasion(StrEnum):
+    TASK = "task"
+    MEETING = "meeting"  # a note or an entry that is dated ahead, or a line that announces one
+    PROPERTY = "property"  # such as a renewal
+    DEAL = "deal"  # a date in a row, such as that of its next step
+
+
+class Event(Struct, frozen=True):
+    day: dt.date
+    occasion: Occasion
+    what: str  # the task, the meeting's title or line, the property's name, or the next step
+    source: Source
+
+
+def coming(sources: Iterable[Source], today: dt.date, days: int | None = None) -> list[Event]:
+    """From today on, for that many more days or for ever, the soonest first."""
+    found: dict[tuple[dt.date, str, str], Event] = {}
+    for source in sources:
+        for event in _events(source, today):
+            if event.day >= today and (days is None or (event.day - today).days <= days):
+                row = source.id if event.occasion is Occasion.DEAL else source.path
+                found.setdefault((event.day, row, event.what), event)
+    return sorted(found.values(), key=lambda event: (event.day, event.source.path))
+
+
+def next_step(row: Source) -> str:
+    return row.cell(*_NEXT_STEP_KEYS)
+
+
+def _events(source: Source, today: dt.date) -> Iterator[Event]:
+    if task := source.task:
+        if task.open and task.due:
+            yield Event(task.due, Occasion.TASK, task_words(source), source)
+    elif source.type is SourceType.ROW:
+        yield from _of_row(source, today)
+    elif source.type is not SourceType.SUMMARY:
+        yield from _of_note(source, today)
+        for day, key in _dated_cells(source, today):
+            if day != source.date:
+                yield Event(day, Occasion.PROPERTY, key, source)
+
+
+def _of_row(row: Source, today: dt.date) -> Iterator[Event]:
+    stage = words(row.cell(*STAGE_KEYS, "status"))
+    if any(meaning(word) == "churned" for word in stage) and "won" not in stage:
+        return
+    for day, column in _dated_cells(row, today):
+        is_of_step = {"next", "due", "follow"} & {*words(column)}
+        yield Event(day, Occasion.DEAL, (is_of_step and next_step(row)) or column, row)
+
+
+def _of_note(source: Source, today: dt.date) -> Iterator[Event]:
+    written = source.date
+    if not written or today - written > _NOTICE:
+        return
+    is_whole_note = source.via.match in (Match.TITLE, Match.PROPERTY, Match.FOLDER)
+    if is_whole_note and not source.dates_itself:
+        if written > today or (written == today and MEETING.search(fold(source.title))):
+            yield Event(written, Occasion.MEETING, source.title, source)
+            return
+    elif written > today and (source.dates_itself or source.via.match is not Match.OWN):
+        yield Event(written, Occasion.MEETING, source.text.partition("\n")[0], source)
+        return
+    for line in [] if source.cells else source.text[:_READ_CHARS].split("\n"):
+        if MEETING.search(folded := fold(line)):
+            days = [*days_in(line, written)]
+            days += [written + dt.timedelta(1)] if "tomorrow" in folded else []
+            if later := [day for day in days if day > written]:
+                yield Event(max(later), Occasion.MEETING, line.strip("- "), source)
+
+
+def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]]:
+    for key, value in source.cells:
+        if not any(map(str.isdecimal, value[:_READ_CHARS])):
+            continue
+        named = {*words(key)}
+        if named & _RECORD_KEYS or is_last_contact(key):
+            continue
+        for day in days_in(value[:_READ_CHARS], today if named & _YEARLY_KEYS else source.date):
+            yield (_next_anniversary(day, today) if named & _YEARLY_KEYS else day), key
+
+
+def _next_anniversary(day: dt.date, today: dt.date) -> dt.date:
+    year = today.year + ((day.month, day.day) < (today.month, today.day))
+    return dt.date(year, day.month, 1) + dt.timedelta(day.day - 1)  # 29 February may be 1 March
