@@ -194,7 +194,7 @@ def test_while_the_settings_are_broken_or_missing_nothing_is_sent(world):
     world.write("notesync.toml", "ignore = [")
     world.tick_task()
     assert world.run() == NOTHING
-    assert "not valid TOML" in world.status().daemon.treatment_by
+    assert "not valid TOML" in world.status().daemon.standing_by
     world.delete("notesync.toml")
     assert world.run() == NOTHING
     world.write("notesync.toml", "")

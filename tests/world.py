@@ -126,7 +126,7 @@ class World:
         writes = sorted(changed - self.events)  # less those of an editor, during a call
         self.events |= changed
         new = ledger.total().total - calls
-        sql = "SELECT subject FROM ledger ORDER BY rowid DESC LIMIT ?"
+        sql = "SELECT subject FROM ledger WHERE outcome != 'no call' ORDER BY rowid DESC LIMIT ?"
         return Effect(self.vault.store.database.column(sql, new)[::-1], writes)
 
     def run(self, seconds=100, **options):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 from pathlib import PureWindowsPath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -64,6 +64,7 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     max_points: Annotated[int, Meta(ge=0, le=30)] = 6
     review: bool = False
     headline_property: str = field(default="", name="property")
+    properties: tuple[Literal["last_contact", "open_tasks", "next_due"], ...] = ()
     note: str = ""  # a named kind has this one note, and matches none
     at: str = ""
     built_from: tuple[str, ...] = field(default=(), name="from")

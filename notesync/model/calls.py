@@ -27,6 +27,7 @@ class Outcome(StrEnum):
     FAILED = "failed"
     REVIEWED = "reviewed"
     TESTED = "tested"
+    NO_CALL = "no call"  # code rewrote the block, and the story stood
 
 
 class Call(Struct, frozen=True):

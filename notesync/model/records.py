@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from notesync.model.calls import Call, Trigger
-from notesync.model.replies import Reply, Review
+from notesync.model.replies import Claim, Reply, Review
 from notesync.model.sources import Change
 from notesync.model.subjects import Block
 
@@ -73,6 +73,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     echo: Echo | None = None
     review: Review = Review()
     slots: tuple[str, str] = ("", "")  # the last two scheduled runs that were served
+    struck: tuple[Claim, ...] = ()  # taken out of the block by the user
     headline_key: str = ""  # the property that its headline was last written to
 
 

@@ -13,6 +13,8 @@ from notesync.text import short_hash, tidy
 
 DIGEST_FOOTER = "Digest: picked from the notes, with no model."
 
+OPEN_ITEM = "☐"  # opens each of the open items. No editor takes it for a task of the note.
+
 _LINK = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))")
 _CITATIONS = re.compile(rf"\(\s*{_LINK.pattern}(?:,\s*{_LINK.pattern})*\s*\)")
 _LOGSEQ_FIELD = re.compile(r"^[ \t]*(?:id|collapsed):: .*\n?", re.M)

@@ -18,11 +18,14 @@ FINGERPRINT_CHARS = 12
 def wording(source: Source) -> str:
     """What a source says, wherever it stands, and whichever of its words are links or capitals."""
     text = "\x1f".join(map(": ".join, sorted(source.cells))) if source.cells else source.text
-    whole = fold("\x1e".join((text, *source.above)))
-    return WIKILINK.sub(_as_read, whole) if "[[" in whole else whole
+    return as_read("\x1e".join((text, *source.above)))
 
 
-def _as_read(link: re.Match[str]) -> str:
+def as_read(text: str) -> str:
+    return WIKILINK.sub(_link_as_read, fold(text)) if "[[" in text else fold(text)
+
+
+def _link_as_read(link: re.Match[str]) -> str:
     return link[3] or link[1] + (link[2] or "")
 
 

@@ -25,11 +25,12 @@ class Tally(Struct):
     other: int = 0  # reviews and tests
     cost_usd: float = 0.0
     unpriced: int = 0
+    no_call: int = 0  # refreshes that needed none, and are not in the total
 
     def add(self, outcome: str, calls: int, cost_usd: float, unpriced: int) -> None:
         column = _COLUMNS.get(outcome, outcome)
         setattr(self, column, getattr(self, column) + calls)
-        self.total += calls
+        self.total += 0 if outcome == Outcome.NO_CALL else calls
         self.cost_usd += cost_usd
         self.unpriced += unpriced
 
@@ -55,6 +56,7 @@ _COLUMNS: dict[str, str] = {
     Outcome.REJECTED: "failed",
     Outcome.REVIEWED: "other",
     Outcome.TESTED: "other",
+    Outcome.NO_CALL: "no_call",
 }
 
 

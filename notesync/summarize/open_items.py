@@ -1,0 +1,101 @@
+"""The open items: the part of a summary that code states, so that it cannot be false."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Flag, Progress, Source
+from notesync.notes.block import OPEN_ITEM
+from notesync.sources.story import NO_STORY, story_of
+from notesync.summarize.assignment import Assignment
+from notesync.summarize.digest.phrases import wording
+from notesync.text import words
+
+MOST_LISTED = 3
+
+
+class _Language(NamedTuple):
+    names: str  # as the `language` setting may give it
+    telling_words: str
+    due: str
+    overdue: str
+    started: str
+    waiting: str
+    more: str
+    count: str
+
+
+_LANGUAGES = [
+    _Language(*row.split("|"))
+    for row in (
+        "english en|the and is to with for of are has|due|overdue since|in progress|waiting"
+        "|and {} more|Open tasks: {}",
+        "german deutsch de|der die das und ist mit für nicht eine wird|fällig am|überfällig seit"
+        "|in Arbeit|wartet|und {} weitere|Offene Aufgaben: {}",
+        "french français fr|le les et est avec pour une du pas|pour le|en retard depuis le|en cours"
+        "|en attente|et {} de plus|Tâches ouvertes : {}",
+        "spanish español es|el los las y con para una del está|para el|vencida desde el|en curso"
+        "|en espera|y {} más|Tareas abiertas: {}",
+        "italian italiano it|il gli è di con per una della che|entro il|scaduta dal|in corso"
+        "|in attesa|e altre {}|Attività aperte: {}",
+        "dutch nederlands nl|het een en van met voor niet zijn|uiterlijk|te laat sinds|bezig"
+        "|wacht|en nog {}|Open taken: {}",
+        "portuguese português pt|os é com para uma não da do|até|em atraso desde|em curso"
+        "|em espera|e mais {}|Tarefas abertas: {}",
+    )
+]
+_SIGNS_ONLY = _Language("", "", "→", "⚠", "▶", "⏸", "+{}", f"{OPEN_ITEM} {{}}")
+
+
+def shown(reply: Reply, assignment: Assignment, is_digest: bool = False) -> Reply:
+    """What the block says: the reply's story, and then the open items."""
+    if not assignment.kind.lists_open_items:
+        return reply
+    story = story_of(reply, assignment.sources)
+    tasks = [source for source in assignment.sources if source.task and source.task.open]
+    tasks.sort(key=_soonest_then_newest)
+    # A digest is worth its room only for what the note does not show already.
+    listed = [task for task in tasks if not (is_digest and task.path == assignment.subject.path)]
+    if story == NO_STORY and not listed:
+        return NO_STORY
+    listed = listed[:MOST_LISTED] if assignment.kind.max_points else []
+    language = _language(assignment.kind.language, story, listed)
+    items = [_item(task, language) for task in listed]
+    if items and (rest := len(tasks) - len(items)):
+        items.append(Claim(f"{OPEN_ITEM} {language.more.format(f'{rest:,}')}", ()))
+    count = Claim(language.count.format(f"{len(tasks):,}"), ())
+    return Reply(count if story == NO_STORY else story.headline, (*story.points, *items))
+
+
+def _soonest_then_newest(source: Source) -> tuple[dt.date, int]:
+    due = source.task and source.task.due
+    return due or dt.date.max, -(source.date or dt.date.min).toordinal()
+
+
+def _item(source: Source, language: _Language) -> Claim:
+    task, parts = source.task, [f"{OPEN_ITEM} {wording(source).rstrip('.')}"]
+    assert task
+    if task.progress is Progress.STARTED:
+        parts.append(language.started)
+    if getattr(task, "waiting", False):
+        parts.append(language.waiting)
+    if task.due:
+        parts.append(
+            f"{language.overdue if source.flag is Flag.OVERDUE else language.due} {task.due}"
+        )
+    return Claim(" · ".join(parts), (source.id,))
+
+
+def _language(setting: str, story: Reply, tasks: Sequence[Source]) -> _Language:
+    """The one that is set, or else the one that the summary is written in."""
+    if named := set(words(setting)):
+        return next((each for each in _LANGUAGES if named & set(each.names.split())), _SIGNS_ONLY)
+    said = words(story.text or " ".join(task.text for task in tasks))
+
+    def share(language: _Language) -> int:
+        return sum(map(set(language.telling_words.split()).__contains__, said))
+
+    best = max(_LANGUAGES, key=share)
+    is_plain = sum(map(str.isascii, said)) >= 0.9 * len(said)
+    return best if share(best) > len(said) / 20 else _LANGUAGES[0] if is_plain else _SIGNS_ONLY
