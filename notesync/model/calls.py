@@ -15,6 +15,7 @@ class Trigger(StrEnum):
     UNDO = "undo"
     FOUND = "found"  # a block that this state did not write
     HAND_EDIT = "hand edit"
+    CORRECTION = "correction"  # a hand edit was moved below the block
     EVAL = "eval"
     KEY_CHECK = "key check"
 
