@@ -7,6 +7,7 @@ from collections import deque
 
 from notesync.summarize import review
 from notesync.summarize.providers import Answer
+from notesync.text import words
 
 APPROVAL = json.dumps({"findings": [], "earlier": []})
 
@@ -25,11 +26,24 @@ def is_review(prompt):
     return prompt.system == review.SYSTEM
 
 
+def _story(prompt):
+    """The sources that are no tasks, or all of them if there is no other."""
+    sources, tasks = sources_in(prompt), re.findall(r'<source id="(\w+)"[^>]* state="', prompt.user)
+    return {source: text for source, text in sources.items() if source not in tasks} or sources
+
+
 def reply(prompt, headline, *points):
-    """A reply in which every claim cites the prompt's last source."""
-    cited = list(sources_in(prompt))[-1:]
-    claims = [{"text": text, "sources": cited} for text in (headline, *points)]
-    return json.dumps({"headline": claims[0], "points": claims[1:]})
+    """Each claim cites the source that is most like it, or else the last, and never a task."""
+    story = _story(prompt)
+
+    def claim(text):
+        said = {word for word in words(text) if len(word) > 3 or word.isdigit()}
+        cited = max(
+            reversed(story), key=lambda source: len(said.intersection(words(story[source])))
+        )
+        return {"text": text, "sources": [cited]}
+
+    return json.dumps({"headline": claim(headline), "points": list(map(claim, points))})
 
 
 class Model:
@@ -65,7 +79,7 @@ class Model:
         wording = self.voice + "".join(chr(ord("a") + int(d)) for d in str(len(self.prompts)))
         headline = {
             "text": f"Things stand thus, in wording {wording}.",
-            "sources": [sources[-1][0]],
+            "sources": list(_story(prompt))[-1:],
         }
         points = [{"text": _gist(text), "sources": [source]} for source, text in sources]
         return json.dumps({"headline": headline, "points": points})

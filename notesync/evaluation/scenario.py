@@ -45,6 +45,7 @@ class Scenario(Struct, frozen=True):
         _, sources = _read(self.before | self.edit)
         kind = settings.kinds[subject.kind]
         first = Assignment.of(subject, Record(), kind, basis, [], None, Trigger.FIRST)
+        first = replace(first, today=TODAY)
         if not self.previous:
             return replace(first, sources=sources)
         claims = [
@@ -52,7 +53,8 @@ class Scenario(Struct, frozen=True):
             for text, cited in self.previous
         ]
         previous = digest(first) if for_digest else Reply(claims[0], tuple(claims[1:]))
-        return Assignment.of(subject, Record(), kind, sources, basis, previous, Trigger.SOURCES)
+        update = Assignment.of(subject, Record(), kind, sources, basis, previous, Trigger.SOURCES)
+        return replace(update, today=TODAY)
 
     def score(self, assignment: Assignment, result: Result) -> Score:
         cost = total_cost([call.cost_usd for call in result.calls])

@@ -8,15 +8,14 @@ from msgspec import Struct
 from notesync.config.kinds import Kind
 from notesync.model.calls import Trigger
 from notesync.model.records import Record
-from notesync.model.replies import Claim, Reply
+from notesync.model.replies import Reply
 from notesync.model.sources import Source
 from notesync.model.subjects import Subject
 from notesync.sources.changes import Edit, diff
 from notesync.summarize import selection
 from notesync.summarize.contract import Contract
+from notesync.summarize.previous import Previous
 from notesync.summarize.selection import Selection
-from notesync.text import words
-from notesync.words import FUNCTION_WORDS
 
 
 class Assignment(Struct, frozen=True):
@@ -50,46 +49,21 @@ class Assignment(Struct, frozen=True):
     def contract(self) -> Contract:
         return Contract.of(self.kind)
 
-    @property
-    def new(self) -> set[str]:
-        return {after.id for _, after in self.edits if after}
-
-    @property
-    def gone_claims(self) -> list[Claim]:
-        """What the previous summary said on the strength of words that are no more."""
-        claims = self.previous.claims if self.previous else ()
-        alive = {source.id for source in self.sources}
-        edited = {old.id: (old, new) for old, new in self.edits if old and new}
-
-        def stands(claim: Claim, cited: str) -> bool:
-            return cited in alive or (cited in edited and not _lost_words(claim, *edited[cited]))
-
-        return [claim for claim in claims if not all(stands(claim, each) for each in claim.sources)]
-
-    @property
-    def standing_claims(self) -> list[Claim]:
-        gone = self.gone_claims
-        claims = self.previous.claims if self.previous else ()
-        return [claim for claim in claims if claim not in gone]
+    def is_open_item(self, source: Source) -> bool:
+        """Whether it is a task that code states, so that the model need not."""
+        return bool(source.task) and self.kind.lists_open_items
 
     def select(self, limit: int = selection.FULL_TOKENS) -> Selection:
         """The sources to send: many in a full pass, and few in an update."""
-        new = self.new
-        cited = {source for claim in self.standing_claims for source in claim.sources}
-        needed = sum(selection.size(source) for source in self.sources if source.id in new)
+        # Whoever asks for a refresh wants a fresh look, and not the old lines again.
+        reply = None if self.trigger is Trigger.FORCED else self.previous
+        story_only = self.kind.lists_open_items
+        previous = Previous.of(reply, self.sources, self.edits, story_only)
         full = (
-            self.trigger is not Trigger.SOURCES
-            or not self.standing_claims
+            self.trigger not in (Trigger.SOURCES, Trigger.AGE_OUT)
+            or not previous.standing
             or self.subject.is_overview  # it is about the whole, not about what is new
-            or needed > selection.UPDATE_TOKENS
             or self.record.updates + 1 >= selection.FULL_EVERY
         )
-        own = sum(selection.size(s) for s in self.sources if selection.is_own_properties(s))
-        budget = limit if full else min(limit, own + needed + selection.CONTEXT_TOKENS)
-        return selection.select(self.sources, new, cited, budget, full)
-
-
-def _lost_words(claim: Claim, old: Source, new: Source) -> set[str]:
-    """Those that a claim took from a source, and that an edit took out."""
-    taken = set(words(claim.text)).intersection(words(old.text))
-    return taken.difference(words(new.text), FUNCTION_WORDS)
+        is_aged = self.trigger is Trigger.AGE_OUT
+        return selection.select(self.sources, previous, limit, full, is_aged, story_only)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from notesync.model.calls import Call, Outcome
-from notesync.model.replies import MAX_ROUNDS, Finding, Reply, Review
+from notesync.model.replies import MAX_ROUNDS, Claim, Finding, Reply, Review
 from notesync.summarize import prompt, review
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.grounding import Grounds, check_gone, check_grounding
 from notesync.summarize.contract import RejectedError, decode
+from notesync.summarize.draft import read
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Prompt, ProviderError, TooLongError
 from notesync.summarize.result import Result
@@ -25,7 +26,7 @@ class Attempt:
     def __init__(self, assignment: Assignment, chosen: Selection, meter: Meter) -> None:
         self._assignment, self._chosen, self._meter = assignment, chosen, meter
         self.prompt = prompt.build(assignment, chosen)
-        self._ids = prompt.citable(assignment, chosen)
+        self._ids = chosen.numbers.keys() | chosen.previous.cited
         self._sources = [source for source in assignment.sources if source.id in self._ids]
 
     def worst_cases(self, call: Call) -> list[Call]:
@@ -43,7 +44,9 @@ class Attempt:
             return self._meter.ask(asked, call, result.calls)
 
         try:
-            draft = self._checked(decode(ask(self.prompt), Reply))
+            draft = self._checked(
+                read(ask(self.prompt), self._chosen.sources, self._chosen.previous)
+            )
             if self._assignment.kind.review:
                 self._review(draft, ask, result)
             result.reply = draft
@@ -56,8 +59,8 @@ class Attempt:
 
     def _checked(self, reply: Reply) -> Reply:
         reply = self._assignment.contract.check(reply, self._ids)
-        check_grounding(reply, self._grounds())
-        check_gone(reply, self._assignment.gone_claims, self._sources)
+        check_grounding(reply, self._grounds(self.prompt.user))
+        check_gone(reply, self._chosen.previous.gone, self._sources)
         return reply
 
     def _review(self, draft: Reply, ask: Ask, result: Result) -> None:
@@ -83,8 +86,11 @@ class Attempt:
 
     def _another_round(self, state: Review, draft: Reply, ask: Ask, result: Result) -> Review:
         assignment, contract = self._assignment, self._assignment.contract
-        sources = prompt.sources_part(assignment, self._with_cited(draft))
-        asked = review.build(prompt.request_part(assignment), sources, draft, state.findings)
+        shown = self._with_cited(draft)
+        sources, numbers = prompt.sources_part(assignment, shown), shown.numbers
+        claims = [Claim(c.text, tuple(str(numbers[s]) for s in c.sources)) for c in draft.claims]
+        numbered = Reply(claims[0], tuple(claims[1:]))
+        asked = review.build(prompt.request_part(assignment), sources, numbered, state.findings)
         try:
             response = decode(ask(asked), review.Response)
         except (RejectedError, CallError) as error:

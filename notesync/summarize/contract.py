@@ -11,7 +11,6 @@ from notesync.config.kinds import CLAIM_CHARS, Kind
 from notesync.model.replies import Claim, Reply
 from notesync.notes import inert
 from notesync.notes.regions import MARKER_WORDS
-from notesync.sources.fingerprint import ID_PATTERN
 
 T = TypeVar("T")
 
@@ -19,7 +18,7 @@ _SEND_JSON = "Reply with one JSON object of the given shape."
 _THINKING = re.compile(r"\A.*</think(?:ing)?>", re.S)
 _MARKER = re.compile(rf"{MARKER_WORDS}|</?think")
 _TAG = re.compile(r"<!--.*?-->|<%.*?%>|</?[a-zA-Z][\w-]*(?:\s[^<>=]*=[^<>]*|\s*)/?>", re.S)
-_INLINE_IDS = re.compile(rf"[\[(](?:(?:source|id)s?:? ?)?({ID_PATTERN})(?:, ?{ID_PATTERN})*[\])]")
+_INLINE_IDS = re.compile(r"(?:\[|\((?=source|id))(?:(?:source|id)s?:? ?)?(\d+)(?:, ?\d+)*[\])]")
 _SPACE_BEFORE_A_STOP = re.compile(r" +(?=[.,;](?: |$))")
 
 
@@ -44,23 +43,21 @@ class Contract(Struct, frozen=True):
     def describe(self) -> str:
         least = f"at least {self.min_chars} and " if self.min_chars else ""
         return (
-            f"A one-sentence headline and at most {self.max_points} points, in "
-            f"{self.language or 'the language of the sources'}: {least}at most {self.max_chars} "
-            f"characters in all, and {CLAIM_CHARS} in each. Plain text. Each lists the ids of the "
-            "sources that it rests on."
+            f"At most {self.max_points} points, {least}at most {self.max_chars} characters in all. "
+            f"Plain text, in {self.language or 'the language of the sources'}."
         )
 
-    def schema(self, ids: Collection[str]) -> dict[str, Any]:
-        cited = {"type": "array", "items": {"type": "string", "enum": sorted(ids)}, "minItems": 1}
-        claim = json_object(text={"type": "string"}, sources={**cited, "maxItems": 8})
+    def schema(self, ids: Collection[str] = ()) -> dict[str, Any]:
+        """The order is for small models, which write better once they have picked their sources."""
+        one_id = {"type": "string", "enum": list(ids)} if ids else {"type": "string"}
+        cited = {"type": "array", "items": one_id, "minItems": 1, "maxItems": 8}
+        claim = json_object(sources=cited, text={"type": "string"})
         points = {"type": "array", "items": claim, "maxItems": self.max_points}
-        return json_object(headline=claim, points=points)
+        return json_object(points=points, headline=claim)
 
     def check(self, reply: Reply, ids: Collection[str]) -> Reply:
         """Returns the reply as plain text."""
-        if _MARKER.search(reply.text.lower()):
-            raise RejectedError("The reply holds markup.", "Write plain text only.")
-        claims = [Claim(_as_text(c, ids), tuple(dict.fromkeys(c.sources))) for c in reply.claims]
+        claims = [Claim(as_text(c.text), tuple(dict.fromkeys(c.sources))) for c in reply.claims]
         if not all(claim.text for claim in claims):
             raise RejectedError("The reply has an empty part.", "Give each part its text.")
         claims[1:] = {point.text: point for point in claims[1:]}.values()  # small models repeat
@@ -111,9 +108,11 @@ def decode(text: str, shape: type[T]) -> T:
         raise RejectedError(f"The reply is not the JSON asked for ({error}).", _SEND_JSON) from None
 
 
-def _as_text(claim: Claim, ids: Collection[str]) -> str:
-    """Also drops the ids that some models repeat in the text."""
-    text = _INLINE_IDS.sub(lambda cited: "" if cited[1] in ids else cited[0], claim.text)
-    if text != claim.text:
+def as_text(said: str, ids: Collection[str] = ()) -> str:
+    """Also drops the ids that some models repeat in the text. Empty if it forges our markup."""
+    if _MARKER.search(said.lower()):
+        return ""
+    text = _INLINE_IDS.sub(lambda cited: "" if cited[1] in ids else cited[0], said)
+    if text != said:
         text = _SPACE_BEFORE_A_STOP.sub("", text)
     return inert.plain(_TAG.sub("", text))

@@ -1,0 +1,63 @@
+"""A model's answer, read into claims. It may keep claims of the previous summary by number."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source
+from notesync.summarize.contract import Contract, RejectedError, as_text, decode, json_object
+from notesync.summarize.previous import Previous
+
+_NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
+
+
+class _Written(Struct):
+    text: str
+    sources: list[str | int] = []
+
+
+class _Answer(Struct):
+    headline: _Written | int
+    points: list[_Written | int] = []
+    keep: list[int | str] = []
+
+
+def schema(contract: Contract, previous: Previous, may_keep_headline: bool) -> dict[str, Any]:
+    whole = contract.schema()
+    if not previous.standing:
+        return whole
+    claim, points = whole["properties"]["headline"], whole["properties"]["points"]
+    number = {"type": "integer"}
+    keep = {"type": "array", "items": number, "maxItems": len(previous.standing)}
+    headline = {"anyOf": [number, claim]} if may_keep_headline else claim
+    return json_object(headline=headline, keep=keep, points=points)
+
+
+def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
+    """Unchecked. A claim has no sources if it cites one that was not given."""
+    answer = decode(text, _Answer)
+    ids = {number: source.id for number, source in enumerate(sent, 1)}
+    old = dict(enumerate(previous.standing, 1))
+    by_text = {claim.text: claim for claim in previous.standing}
+
+    def claim(said: _Written | int) -> Claim | None:
+        if isinstance(said, int):
+            return old.get(said)
+        cited = dict.fromkeys(map(_number, said.sources))
+        sources = tuple(ids[number] for number in cited) if cited.keys() <= ids.keys() else ()
+        plain = as_text(said.text, [str(number) for number in cited])
+        return by_text.get(plain) or Claim(plain, sources)
+
+    if not (headline := claim(answer.headline)):
+        raise RejectedError("The reply keeps a headline that there is not.", "Write a headline.")
+    # News first, and then what is kept in the order that it had.
+    kept = sorted(map(_number, answer.keep))
+    return Reply(headline, tuple(filter(None, map(claim, [*answer.points, *kept]))))
+
+
+def _number(said: str | int) -> int:
+    found = _NUMBER.fullmatch(str(said))
+    return int(found[1]) if found else 0
