@@ -1,6 +1,7 @@
 """The HTML report: what it gathers, and what a real browser makes of it."""
 
 import shutil
+from contextlib import closing
 
 import msgspec
 import pytest
@@ -9,6 +10,8 @@ from notesync.health.self_check import check
 from notesync.model import DAY, HOUR
 from notesync.model.calls import Call, Outcome, Trigger
 from notesync.report.page import data, gather, render
+from notesync.summarize.providers import ProviderError
+from notesync.vault import Vault
 from tests.process import notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -51,8 +54,8 @@ def visit(browser, tmp_path):
     tab.requests = []
     tab.on("request", lambda request: tab.requests.append(request.url))
 
-    def visit(world):
-        (tmp_path / "report.html").write_text(render(gather(world.vault)), "utf-8")
+    def visit(world, vault=None):
+        (tmp_path / "report.html").write_text(render(gather(vault or world.vault)), "utf-8")
         tab.goto((tmp_path / "report.html").as_uri())
         return tab
 
@@ -92,6 +95,12 @@ def test_a_loop_shows_when_it_is_spread_thinly_over_many_subjects(world):
     for n in range(20):
         log(world, Outcome.UNCHANGED, subject=f"Clients/{n}.md")
     assert "In the whole vault, 20 of 20 calls" in render(gather(world.vault))
+
+
+def test_only_the_subject_that_loops_is_accused(world):
+    log(world, Outcome.REWORDED, 9)
+    log(world, Outcome.REWORDED, subject="Clients/Other.md")
+    assert suspects(world) == [CLIENT]
 
 
 def test_a_loop_shows_even_if_every_call_changes_the_summary(world):
@@ -178,6 +187,68 @@ def test_a_loop_is_on_the_first_screen_and_links_to_the_lines_that_caused_it(wor
     latest.wait_for()
     assert f"{EXPORT}:1" in latest.inner_text()
     assert latest.locator("mark").all_inner_texts() == ["8", "9"]
+
+
+def test_a_vault_in_good_order_is_green_and_one_with_work_due_is_not(world, visit):
+    assert visit(world).inner_text("#verdict.good h2") == "Every summary is up to date"
+    world.append(DAILY, "\n[[Orlen Bakery]] rang.\n")
+    world.beat()
+    assert visit(world).inner_text("#verdict.busy h2") == "1 summary is about to be refreshed"
+
+
+def test_stale_summaries_with_no_daemon_say_what_to_do(world, visit):
+    assert check(world.vault).healthy
+    world.stop()
+    with closing(Vault(world.root, lambda: world.now + 12 * DAY)) as vault:
+        vault.look()
+        tab = visit(world, vault)
+        assert [concern.check for concern in check(vault).findings] == ["not running"]
+    assert tab.inner_text("#verdict.bad h2") == "Nothing is running, and 1 summary is out of date"
+    assert "notesync run --once" in tab.inner_text("#verdict")
+    assert tab.inner_text("#check .badge") == "outdated"
+
+
+def test_every_trouble_is_in_the_banner_and_the_worst_is_its_headline(world, visit):
+    loop(world)
+    world.model.always = "no"
+    world.write("Clients/Tern.md", "They make bowls.\n")
+    world.run(seconds=3 * HOUR)
+    world.model.always = ProviderError("The key is wrong.")
+    world.write("Clients/Vole.md", "They mend bikes.\n")
+    world.run()
+    tab = visit(world)
+    titles = tab.locator("#verdict :is(h2, h3)").all_inner_texts()
+    assert titles == [
+        "The model cannot be called",
+        "Possible regeneration loop",
+        "1 summary is parked after repeated failures",
+    ]
+    assert tab.title().startswith(titles[0])
+    assert "The key is wrong." in tab.inner_text("#verdict")
+    assert [concern.title for concern in check(world.vault).findings] == titles
+
+
+def test_one_idle_call_a_day_is_a_loop_and_a_single_one_elsewhere_is_none(world, visit):
+    world.model.always = world.model.last_reply
+    for day in range(21):
+        world.write(EXPORT, f"[[Orlen Bakery]] was synced in run {day}.\n")
+        world.wait(days=1)
+    log(world, Outcome.REWORDED, subject="Clients/Other.md")
+    banner = visit(world).inner_text("#verdict.bad")
+    assert CLIENT in banner
+    assert EXPORT in banner
+    assert "Other" not in banner
+    assert EXPORT in check(world.vault).findings[0].message
+
+
+def test_every_change_behind_a_version_can_be_opened(world, visit):
+    world.append(DAILY, "".join(f"\n[[Orlen Bakery]] ordered oven {n}.\n" for n in range(8)))
+    world.run()
+    tab = visit(world)
+    tab.click(".subject > summary")
+    assert tab.locator("article .cause:visible").count() == 3
+    tab.get_by_text("5 more changes").click()
+    assert tab.locator("article .cause:visible").count() == 8
 
 
 def test_markup_stays_text_and_nothing_is_fetched_or_wider_than_a_phone(world, visit):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
 from msgspec import Struct
 
@@ -21,7 +22,9 @@ CLIMB = 0.25
 ROUND_THE_CLOCK = 42
 # One busy note in a quiet vault makes a few idle calls by chance, so it needs more than the vault.
 FEWEST_IDLE_OF_ONE = 2 * FEWEST_IDLE
-_MOST_NAMED = 3
+_FEWEST_IDLE_TO_NAME = 3  # once the vault as a whole shows a loop
+_WINDOWS = (7, 2, 30)  # in days. A loop of one call a day shows only in the longest.
+_OVER_AFTER = 7 * DAY  # with no idle call
 _VERSIONS_SEARCHED = 20
 
 
@@ -42,31 +45,39 @@ def find_loop(vault: Vault) -> Loop | None:
     store, now = vault.store, vault.clock()
     signs: list[str] = []
     suspects = dict(_echoes(vault))
-
-    def by_subject(since: float, until: float = float("inf")) -> dict[str, Tally]:
-        """An age-out or a forced call is expected to change nothing, and so is a digest."""
-        return store.ledger.tally("subject", since, until, but=DIGEST, trigger=Trigger.SOURCES)
-
-    for days in (7, 2):
+    going_on = {path for path, t in calls_for_changes(vault, now - _OVER_AFTER).items() if t.idle}
+    for days in _WINDOWS if going_on else ():
         since = now - days * DAY
-        tallies, before = by_subject(since), Tally.sum(by_subject(since - 14 * DAY, since).values())
-        idlest = sorted(tallies, key=lambda path: -tallies[path].idle)
-        named = [path for path in idlest if _is_idling(tallies[path], FEWEST_IDLE_OF_ONE)]
-        total = Tally.sum(tallies.values())
-        is_climbing = (
-            before.accepted >= FEWEST_IDLE and total.idle_share >= before.idle_share + CLIMB
-        )
-        if _is_idling(total, FEWEST_IDLE) or (is_climbing and total.idle >= FEWEST_IDLE):
-            climb = f", climbing from {before.idle_share:.0%}" if is_climbing else ""
-            signs = signs or [_idle_in_words(total, days) + climb]
-            named = named or [path for path in idlest[:_MOST_NAMED] if tallies[path].idle]
+        tallies = calls_for_changes(vault, since)
+        sign = _sign_in_vault(vault, Tally.sum(tallies.values()), days)
+        fewest = _FEWEST_IDLE_TO_NAME if sign else FEWEST_IDLE_OF_ONE
+        named = [path for path in going_on & tallies.keys() if _is_idling(tallies[path], fewest)]
         suspects = {path: _idle_in_words(tallies[path], days) for path in named} | suspects
+        # A long window also holds loops that have ended, so there it takes one that goes on.
+        if sign and not signs and (named or days * DAY <= _OVER_AFTER):
+            signs = [sign]
     recent = store.ledger.tally("subject", now - 2 * DAY)
     for path, tally in recent.items():
-        if (calls := tally.total - tally.other) >= ROUND_THE_CLOCK and path in store.subjects:
-            suspects.setdefault(path, f"{calls:,} calls in 2 days: it runs round the clock")
+        calls = tally.accepted + tally.failed
+        if calls >= ROUND_THE_CLOCK and path in store.subjects:
+            suspects.setdefault(path, f"{calls:,} calls in 2 days, round the clock")
     busiest = sorted(suspects, key=lambda path: (-recent.get(path, Tally()).total, path))
-    return Loop(signs, {path: suspects[path] for path in busiest}) if suspects else None
+    return Loop(signs, {path: suspects[path] for path in busiest}) if signs or suspects else None
+
+
+def calls_for_changes(vault: Vault, since: float, until: float = inf) -> dict[str, Tally]:
+    """By subject. An age-out or a forced call is expected to change nothing, and so is a digest."""
+    return vault.store.ledger.tally("subject", since, until, but=DIGEST, trigger=Trigger.SOURCES)
+
+
+def _sign_in_vault(vault: Vault, total: Tally, days: int) -> str:
+    if total.idle < FEWEST_IDLE:
+        return ""
+    since = vault.clock() - days * DAY
+    before = Tally.sum(calls_for_changes(vault, since - 14 * DAY, since).values())
+    if before.accepted >= FEWEST_IDLE and total.idle_share >= before.idle_share + CLIMB:
+        return f"{_idle_in_words(total, days)}, climbing from {before.idle_share:.0%}"
+    return _idle_in_words(total, days) if total.idle_share >= HIGH_SHARE else ""
 
 
 def _echoes(vault: Vault) -> Iterator[tuple[str, str]]:

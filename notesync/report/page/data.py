@@ -6,9 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from notesync.health.loops import Culprit, culprit, find_loop
+from notesync.health.checkup import Concern
+from notesync.health.loops import Culprit, calls_for_changes, culprit, find_loop
+from notesync.health.troubles import troubles
 from notesync.plan.verdict import State
 from notesync.report.history import Version, versions
 from notesync.report.status import (
@@ -34,7 +35,6 @@ MOST_LISTED = 25  # in each state, and of the problems
 MOST_HISTORIES = 500
 SHARED_VERSIONS = 1000  # divided among the histories, so a small vault shows all that it has
 FEATURED_VERSIONS = 10  # at least, of a subject that stands out
-MOST_CHANGES = 3  # of each version
 
 _UNSETTLED = (State.HELD, State.PARKED, State.WAITING, State.QUEUED)
 
@@ -86,6 +86,8 @@ class Page(Struct):
     queue: dict[State, Some[SubjectStatus]]
     problems: Some[FileStatus]
     histories: Some[History]
+    troubles: list[Concern]  # the worst first
+    for_changes: Tally  # of the calls shown, the model's for changed sources
 
 
 def gather(vault: Vault) -> Page:
@@ -130,6 +132,8 @@ def gather(vault: Vault) -> Page:
             featured={*suspects, *costliest[:MOST_COSTLIEST]},
             queued={subject.path for some in queue.values() for subject in some.shown},
         ),
+        troubles=troubles(vault, vault.verdicts()),
+        for_changes=Tally.sum(calls_for_changes(vault, _midnight(days[0])).values()),
     )
 
 
@@ -183,8 +187,7 @@ def _histories(
     for subject in chosen:
         most = max(share, FEATURED_VERSIONS) if subject.path in featured else share
         found = versions(vault, subject.path, most + 1)
-        shown = [replace(each, changes=each.changes[:MOST_CHANGES]) for each in found[:most]]
         histories.append(
-            History(subject, calls.get(subject.path, Tally()), shown, len(found) > most)
+            History(subject, calls.get(subject.path, Tally()), found[:most], len(found) > most)
         )
     return Some(histories, len(subjects))
