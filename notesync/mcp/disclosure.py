@@ -145,7 +145,7 @@ class Disclosure:
         everyone = [self._freshness(*item) for item in vault.verdicts(self._subjects).items()]
         everyone.sort(key=lambda each: (_URGENCY.index(each.state), each.path))
         wanted = [each for each in everyone if state in (None, each.state)]
-        failed = sorted({concern.check for concern in last.findings}) if last else []
+        failed = sorted({concern.check.value for concern in last.findings}) if last else []
         return Overview(
             vault.is_running,
             vault.inbox.paused,
