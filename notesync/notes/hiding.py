@@ -1,26 +1,89 @@
 """How much of a note a privacy mark hides, and whether a note is published."""
 
+import re
+from collections.abc import Iterator
 from itertools import takewhile
 
 from notesync.notes import links, private
 from notesync.notes.markdown import Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
+from notesync.words import YES
+
+# Anything but a no under one of these keys publishes a note.
+_PUBLISHING = (
+    "publish, public, dg-publish, dg_publish, dgpublish, dg-home, share_link, share-link, "
+    "quartz-publish"
+).split(", ")
+# These also hold a book's date or a stake in a firm, so only a yes does.
+_PUBLISHING_IF_YES = ("published", "share", "shared", "is_public", "ispublic")
+_PUBLISHED = {"public", "publish", "published"}  # as a tag, or as its `visibility`
+
+_LABELLED = re.compile(r"\W{0,3}([^\W\d][\w ]{0,30}): *(.*)")
+_TIME_STAMP = re.compile(
+    r"(?:[\W\d_]|(?<![a-z])(?:[ap]m|t|z|at|st|nd|rd|th|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar"
+    r"|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,3}day|r?uary|ch|il|[ey]|ust|t?[eo]m?ber)?)"
+    r"(?![a-z]))*+",
+    re.I,
+)
+_TAGS_AND_LINKS = re.compile(rf"#?{links.ANY_LINK.pattern}|#[\w/-]+")
+_CALLOUT = re.compile(r"\[![\w-]+\][+-]?(.*)")
+_MOST_WORDS_IN_A_HEADER = 4
 
 
 def says_private(properties: Properties) -> bool:
-    tags = properties.plain("tags", "tag")
-    return properties.says_yes("private") or any(map(private.is_tag, tags))
+    keys = (key for key, found in properties.items() if private.may_be_in(key + str(found.values)))
+    return any(private.marks_field(key, value) for key in keys for value in _whole(properties, key))
+
+
+def _whole(properties: Properties, key: str) -> list[str]:
+    """A tag of several words, such as "private equity", is one tag."""
+    values = properties.plain(key)
+    return [value.replace(" ", "-") for value in values] if key in ("tags", "tag") else values
 
 
 def is_published(properties: Properties) -> bool:
     """A summary in a published note would publish lines from other notes."""
-    return properties.says_yes("publish", "public") and not properties.says_yes("notesync")
+
+    def said(*keys: str) -> set[str]:
+        return {value.lower() for value in properties.plain(*keys)}
+
+    if (permission := said("notesync")) and permission.issubset(YES):
+        return False
+    return (
+        properties.says_yes(*_PUBLISHING)
+        or not said(*_PUBLISHING_IF_YES).isdisjoint((*YES, "on", "y"))
+        or not said("tags", "tag", "visibility").isdisjoint(_PUBLISHED)
+        or properties.says_no("draft")
+    )
 
 
 def hides_note(nodes: list[Node]) -> bool:
     if len(nodes) == 1 and nodes[0].level == 1 and is_private(nodes[0]):
         return True
-    return _has_bare_mark(nodes) or any(map(_holds_private_property, nodes))
+    return (
+        _has_bare_mark(nodes)
+        or any(map(_holds_private_property, nodes))
+        or _opens_with_mark(nodes)
+        or _ends_with_mark(nodes)
+    )
+
+
+def _opens_with_mark(nodes: list[Node]) -> bool:
+    """In its first paragraph, above or below the title."""
+    if nodes and nodes[0].level == 1:
+        return len(nodes) == 1 and _opens_with_mark(nodes[0].children)
+    if not nodes or nodes[0].shape is not Shape.PARAGRAPH:
+        return False
+    first = nodes[0]
+    return _is_lead_in(first) or any(map(_is_marked_header, first.text.split("\n")))
+
+
+def _ends_with_mark(nodes: list[Node]) -> bool:
+    """Tags at the foot are the note's, although they stand in its last section."""
+    while nodes and nodes[-1].level:
+        nodes = nodes[-1].children
+    foot = takewhile(_is_without_prose, reversed(nodes))
+    return any(_is_bare_mark(node) for node in foot)
 
 
 def _holds_private_property(node: Node) -> bool:
@@ -30,11 +93,46 @@ def _holds_private_property(node: Node) -> bool:
     return _has_private_field(node.text) or any(map(_holds_private_property, node.children))
 
 
+def sort_out(nodes: list[Node]) -> Iterator[tuple[Node, bool]]:
+    """Each of these siblings, and whether it is hidden."""
+    list_line = 0  # a list that starts on this line belongs to the private paragraph above it
+    in_list = after_lead_in = False
+    for node in nodes:
+        in_list = node.shape is Shape.ITEM and (in_list or node.line == list_line)
+        after_lead_in = (after_lead_in and not node.level) or _is_lead_in(node)
+        is_hidden = in_list or after_lead_in or is_private(node)
+        if is_hidden and node.shape is Shape.PARAGRAPH:
+            list_line = node.line + node.text.count("\n") + 1
+        yield node, is_hidden
+
+
+def _is_lead_in(node: Node) -> bool:
+    """A line such as **Private** acts as a heading."""
+    is_alone = node.shape is Shape.PARAGRAPH and not node.children and node.text[:2] != "[!"
+    return is_alone and private.may_be_in(node.text) and private.is_only_the_word(node.text)
+
+
 def is_private(node: Node) -> bool:
     if node.cells:
         return private.marks_row(node.cells)
     text = node.text if node.shape is Shape.CODE else links.without_code(node.text)
-    return private.marks_passage(text) or _has_private_field(text) or _has_bare_mark(node.children)
+    if private.may_be_in(text) and (
+        private.marks_passage(text) or _has_private_field(text) or _has_private_title(node, text)
+    ):
+        return True
+    return _has_bare_mark(node.children)
+
+
+def _has_private_title(node: Node, text: str) -> bool:
+    first, *rest = text.split("\n")
+    if callout := _CALLOUT.match(first):
+        return private.marks_title(callout[1])
+    if node.shape is Shape.SECTION:
+        return private.marks_title(links.URL.sub("", _TAGS_AND_LINKS.sub("x", first)))
+    if node.shape is Shape.CODE:
+        return first.startswith("title:") and private.marks_title(first)  # an admonition
+    is_titled = bool(rest or node.children) and private.is_only_the_word(first)
+    return is_titled or any(map(_is_marked_header, (first, *rest)))
 
 
 def _has_private_field(text: str) -> bool:
@@ -54,12 +152,49 @@ def _is_bare_mark(node: Node) -> bool:
     if not private.may_be_in(node.text):
         return False
     lines = node.text.split("\n")
+    if _is_without_prose(node):
+        return any(_is_marked_header(line) or _is_marked_stamp(line) for line in lines)
     is_lone_bullet = node.shape is Shape.ITEM and len(lines) == 1 and not node.children
     if node.shape is not Shape.PARAGRAPH and not is_lone_bullet:
         return False
     # Below a line of prose, a mark closes that passage and is not bare.
     opening = takewhile(lambda line: not is_prose(line), lines)
     return any(not FIELD.match(line) and private.marks_passage(line) for line in opening)
+
+
+def _is_without_prose(node: Node) -> bool:
+    """A paragraph of only tags, time stamps and short lines such as `Author: Ilse`."""
+
+    def is_header(line: str) -> bool:
+        rest = _TAGS_AND_LINKS.sub("", line)
+        labelled = _LABELLED.fullmatch(rest)
+        is_short = labelled and len(labelled[2].split()) <= _MOST_WORDS_IN_A_HEADER
+        return bool(is_short or not is_prose(line) or _is_stamp(line))
+
+    return node.shape is Shape.PARAGRAPH and all(map(is_header, node.text.split("\n")))
+
+
+def _is_stamp(line: str) -> bool:
+    """Tags, with at most a date or a time. A link to another note makes it a passage."""
+    rest = _TAGS_AND_LINKS.sub(lambda tag: "" if _is_tag(tag[0]) else tag[0], line)
+    return bool(_TIME_STAMP.fullmatch(rest))
+
+
+def _is_tag(text: str) -> bool:
+    return text[0] == "#" or private.is_statement(text)
+
+
+def _is_marked_stamp(line: str) -> bool:
+    is_bare = private.is_statement(line) or _is_stamp(line)
+    return is_bare and private.marks_passage(line)
+
+
+def _is_marked_header(line: str) -> bool:
+    """`Tags: #private`. What follows "Private:" is a passage, and no value."""
+    labelled = None if FIELD.match(line) else _LABELLED.fullmatch(line)
+    if not labelled or private.may_be_in(labelled[1]):
+        return False
+    return private.marks_field(labelled[1], labelled[2])
 
 
 def is_prose(line: str) -> bool:

@@ -5,37 +5,64 @@ import re
 from notesync.model.sources import Cells
 from notesync.notes import links
 from notesync.text import fold, words
-from notesync.words import (
-    NO,
-    YES,
-)
+from notesync.words import NO, YES
 
+_WORDS = ("private", "confidential", "privat", "vertraulich")
+_STEMS = (b"privat", b"confidential", b"vertraulich")
+# The properties, columns and header lines whose value can be one of those words.
+_LABELS = "tags tag status visibility privacy access classification sensitivity".split()
+
+_WORD = rf"(?:{'|'.join(_WORDS)})"
 _NO = rf"(?:{'|'.join(NO)})(?![\w-])"
 _CLEAR_YES = rf"(?:{'|'.join(YES)})\b"
-_TAG = r"[#＃](?:\[\[)?private(?![\w-])"
+_TAG = rf"(?:[#＃](?:\[\[)?{_WORD}(?![\w-])|\[\[{_WORD}\]\])"
 _YES = rf"[ \t\"'*\[]*+(?!{_NO})[^\s\])}},#]"
-_MARK = re.compile(rf"{_TAG}|(?<![\w-])private ?::{_YES}|^\[!private\]", re.I)
+_ASIDE = rf"[(\[]{_WORD}[)\]](?! (?:limited|ltd)\b)"
+_MARK = re.compile(
+    rf"{_TAG}|(?<![\w-]){_WORD} ?::{_YES}|^\[!{_WORD}\]"
+    rf"|^(?:\[.\] )?(?:{_ASIDE}|{_WORD}: (?!{_NO}\W*$)(?=\S))|{_ASIDE}[. ]*$",
+    re.I | re.M,
+)
 # `private: true` where it is no property: below a title, or between mistyped rules.
-_SAID_OUTRIGHT = rf"(?<![\w-])private[\"'*]*+ *+(?:::?|[=：])[ \"'*]*+{_CLEAR_YES}"
-_STATEMENT = re.compile(rf"[\[( *\"']*+(?:{_SAID_OUTRIGHT}|{_TAG}(?:/[\w/-]*)?)[\])\"'. ]*", re.I)
+_SAID_OUTRIGHT = rf"(?<![\w-]){_WORD}[\"'*]*+ *+(?:::?|[=：])[ \"'*]*+{_CLEAR_YES}"
+_STATEMENT = re.compile(
+    rf"[\[( *\"']{{0,9}}(?:{_SAID_OUTRIGHT}|{_TAG}(?:/[\w/-]*)?)[\])\"'. ]*", re.I
+)
 _IN_PROPERTIES = re.compile(
-    rf"{_TAG}|^[ \t\"'*{{-]*+private(?:[\"'*]*+ *+(?::++|[=：]){_YES}| +{_CLEAR_YES})"
+    rf"{_TAG}|^[ \t\"'*{{-]*+(?:is[_-]?)?{_WORD}(?:[\"'*]*+ *+(?::++|[=：]){_YES}| +{_CLEAR_YES})"
     rf"|[{{,] *+[\"']?{_SAID_OUTRIGHT}"
-    r"|^[\"']?tags?\b[^\n]*?(?<![\w/-])private(?![\w-])",
+    rf"|^[\"']?tags?\b[^\n]*?(?<![\w/-]){_WORD}(?![\w-])(?! (?:equity|sector|practice))",
     re.I | re.M,
 )
 _LINK_TO_HEADING = re.compile(r"\[\[[^\[\]#]+#[^\[\]]*\]\]")
 _IS_NO = re.compile(_NO, re.I)
+_AS_TYPED = re.compile(rf"{_TAG}|\[!{_WORD}\]|{_SAID_OUTRIGHT}", re.I)
+_BARE_WORD = re.compile(rf"(?<![^\W_]){_WORD}(?![^\W_])", re.I)
+
+# Titles: of a section, a callout, a file or a folder.
+_TITLE = re.compile(
+    rf"(?:(?:my|strictly|highly|personal|and) )*+{_WORD}(?: (?:and )?{_WORD})?"
+    r"(?: (?:notes?|thoughts|stuff|journal|diary|section|comments?|remarks|only|notizen))?"
+)
+_TITLE_PARTS = re.compile(r"[()\[\]{}:|/.]| [-–—] |[–—]|--|__")
+_COMPANY = re.compile(r"private\W+(?:limited|ltd)\b", re.I)
+_SHOUTED = re.compile(rf"^\W*{_WORD.upper()} |[ _-]{_WORD.upper()}\W*$")
+# With one of these, a name that ends in "private" is a phrase: "Going private".
+_IN_A_PHRASE = frozenset(
+    "go goes going gone went take takes taking taken keep keeping make making stay staying is are "
+    "in to or vs versus and public semi non not".split()
+)
+_LONGEST_TITLE = 200
 
 
 def may_be_in(text: str | bytes) -> bool:
     """A quick test, which spares most notes all the others."""
-    data = text.encode() if isinstance(text, str) else text  # bytes are lowered much faster
-    return b"private" in data.lower()
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    return any(map(data.lower().__contains__, _STEMS))  # bytes are lowered much faster
 
 
 def is_tag(tag: str) -> bool:
-    return fold(tag).partition("/")[0] == "private"
+    return fold(tag).partition("/")[0] in _WORDS
 
 
 def marks_passage(text: str) -> bool:
@@ -50,17 +77,58 @@ def is_statement(line: str) -> bool:
     return bool(_STATEMENT.fullmatch(line))
 
 
+def is_only_the_word(line: str) -> bool:
+    """Like "Private notes:", and unlike "Private equity"."""
+    return bool(_TITLE.fullmatch(" ".join(_without_numbers(line))))
+
+
+def marks_title(title: str) -> bool:
+    """Whether the word stands apart in it, as in "Tern (private)" or "Private: health"."""
+    if len(title) > _LONGEST_TITLE or not may_be_in(title) or _COMPANY.search(title):
+        return False
+    is_shouted = _SHOUTED.search(title) and not title.isupper()
+    return bool(is_shouted) or any(map(is_only_the_word, _TITLE_PARTS.split(title)))
+
+
+def marks_name(name: str) -> bool:
+    """Of a file or a folder, where the word is also just put last: `tern-private`."""
+    if not may_be_in(name):
+        return False
+    parts = _without_numbers(name)
+    if _IN_A_PHRASE.isdisjoint(parts):
+        endings = (" ".join(parts[first:]) for first in range(1, 4))
+        if any(map(_TITLE.fullmatch, endings)):
+            return True
+    return marks_title(name) or marks_passage(name)
+
+
+def _without_numbers(text: str) -> list[str]:
+    return [word for word in words(text) if not word.isdigit()]
+
+
 def marks_properties(source: str) -> bool:
     """Judged on the text as typed, so that a slip that YAML accepts or refuses still hides."""
     return may_be_in(source) and bool(_IN_PROPERTIES.search(source))
 
 
+def marks_field(key: str, value: str) -> bool:
+    """For a property, a cell, or a header line such as `Status: private`."""
+    if may_be_in(key) and " ".join(words(key)).removeprefix("is ") in _WORDS:
+        return bool(value) and not _IS_NO.fullmatch(value)
+    if not may_be_in(value) or fold(key).strip("*_ ") not in _LABELS:
+        return False
+    items = re.split(r"[,;\s]+" if fold(key).startswith("tag") else "[,;]", value)
+    return marks_passage(value) or any(is_tag(i) or is_only_the_word(i) for i in items)
+
+
 def marks_row(cells: Cells) -> bool:
-    for column, value in cells:
-        if may_be_in(column) and words(column) == ["private"] and not _IS_NO.fullmatch(value):
-            return True
-        if may_be_in(value) and column.lower() in ("tag", "tags") and "private" in words(value):
-            return True
-        if marks_passage(column) or marks_passage(value):
-            return True
-    return False
+    return any(
+        marks_field(column, value) or marks_passage(column) or marks_passage(value)
+        for column, value in cells
+    )
+
+
+def mark_in(text: str) -> str:
+    """The mark of a text that is known to be private, and nothing of what it hides."""
+    found = _AS_TYPED.search(text) or _BARE_WORD.search(text)
+    return found[0] if found else ""

@@ -65,6 +65,6 @@ class IgnoreRules:
     def _by_setting(self, folded: str) -> Notice | None:
         if self._settings.ignore and self._is_ignored(folded):
             return Notice(Treatment.IGNORED, "It matches `ignore` in notesync.toml.")
-        if folded.removesuffix("/") in self._settings.editor.hidden:
+        if folded.startswith(self._settings.editor.hidden):
             return Notice(Treatment.IGNORED, "It is under `:hidden` in Logseq's config.edn.")
         return None

@@ -1,0 +1,37 @@
+"""What is kept back from a file that is otherwise read. None of it quotes the file."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Kept(StrEnum):
+    """The sorts of thing that are kept back."""
+
+    PASSAGE = "private passage"
+    COMMENT = "comment"
+    PASSWORD = "password"
+    TOKEN = "key or token"
+    PRIVATE_KEY = "private key"
+    IBAN = "IBAN"
+    CARD = "card number"
+
+    @property
+    def is_secret(self) -> bool:
+        return self not in (Kept.PASSAGE, Kept.COMMENT)
+
+
+class Part(Struct, frozen=True, array_like=True):
+    line: int
+    what: Kept
+    mark: str = ""  # that made a passage private
+
+
+class Withheld(Struct, frozen=True):
+    parts: tuple[Part, ...] = ()
+    ignored_by: str = ""  # the file of git's that has a pattern for it
+    is_tracked: bool = False  # by git, in spite of that pattern
+
+    @property
+    def stays_out_of_git(self) -> bool:
+        return bool(self.ignored_by) and not self.is_tracked

@@ -1,0 +1,105 @@
+"""Masks passwords, keys and account numbers, before a file's text becomes anything else."""
+
+import re
+import string
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from notesync.model.withheld import Kept
+from notesync.notes import labelled, token_formats
+from notesync.notes.labelled import MASK, Found
+
+Rule = Callable[[str], Iterable[Found]]
+
+_TABLE = re.compile(r"^(.*\|.*)\n[ \t>]*+(?=.*-)[|: \t-]++\r?\n((?:.*\|.*\n?)++)", re.M)
+_CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\\||[^|\n])*+\|?")
+
+
+def _in_tables(text: str) -> Iterator[Found]:
+    for table in _TABLE.finditer(text) if "-" in text and "|" in text else ():
+        columns = [text[slice(*cell)] for cell in _cells(text, *table.span(1))]
+        at = table.start(2)
+        for line in table[2].split("\n"):
+            for column, cell in zip(columns, _cells(text, at, at + len(line)), strict=False):
+                if what := labelled.under_name(column, text[slice(*cell)]):
+                    yield *cell, what
+            at += len(line) + 1
+
+
+def _cells(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    start = end - len(text[start:end].lstrip(" \t>").removeprefix("|"))
+    for cell in _CELL.finditer(text, start, end):
+        value = cell[0].removesuffix("|")
+        first = cell.start() + len(value) - len(value.lstrip())
+        yield first, first + len(value.strip())
+
+
+# Each rule, with its quick guard: it runs only on a text that has one of these signs. They are
+# looked for in lower case, and with 0 for every digit.
+_NUMBERS = ("0000000", "0000 00", "0000-0000", "0000.0000", "0000\xa0")
+RULES: dict[Rule, Iterable[str]] = {
+    token_formats.private_keys: ("private key",),
+    token_formats.prefixed_keys: [
+        prefix.partition("_")[0] + end
+        for prefix in token_formats.PREFIXES
+        for end in (("_", "\\_") if "_" in prefix else ("",))
+    ],
+    token_formats.in_addresses: ("://", "=", "/api/webhooks/", "curl "),
+    token_formats.ibans: _NUMBERS,
+    token_formats.cards: _NUMBERS,
+    labelled.after_labels: labelled.SIGNS,
+    _in_tables: labelled.SIGNS,
+}
+_PLAIN = bytes.maketrans(
+    (string.ascii_uppercase + string.digits).encode(), string.ascii_lowercase.encode() + b"0" * 10
+)
+_ALIKE = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"0" * 62)
+
+
+@cache
+def _guard() -> Callable[[bytes], set[Rule]]:
+    from ahocorasick_rs import BytesAhoCorasick
+
+    signs = [(sign.encode().translate(_PLAIN), rule) for rule in RULES for sign in RULES[rule]]
+    search = BytesAhoCorasick([sign for sign, _ in signs]).find_matches_as_indexes
+    return lambda data: {signs[hit[0]][1] for hit in search(data, overlapping=True)}
+
+
+def rules_for(text: str) -> list[Rule]:
+    data = text.encode(errors="replace")
+    wanted = _guard()(data.translate(_PLAIN))
+    rules = [rule for rule in RULES if rule in wanted] if wanted else []
+    has_long_run = b"0" * token_formats.LONG_RUN in data.translate(_ALIKE)
+    return [token_formats.vendors_keys, *rules] if has_long_run else rules
+
+
+def find(text: str) -> list[Found]:
+    """In order, and with those that overlap joined."""
+    joined: list[Found] = []
+    found = (each for rule in rules_for(text) for each in rule(text))
+    for start, end, what in sorted(found, key=lambda each: each[0]):
+        if joined and start < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1]), joined[-1][2]
+        else:
+            joined.append((start, end, what))
+    return joined
+
+
+def masked(text: str) -> str:
+    """With the same line numbers."""
+    kept, at = [], 0
+    for start, end, _ in find(text):
+        # The lines of a private key stay in their paragraph, bullet or quote.
+        kept += [text[at:start], MASK, "\n\u2060" * text.count("\n", start, end)]
+        at = end
+    return "".join([*kept, text[at:]])
+
+
+def masked_value(name: str, value: str) -> tuple[str, list[Kept]]:
+    """A property or a cell, by its key or its column, and what was masked in it."""
+    if what := labelled.under_name(name, value):
+        return MASK, [what]
+    found = [what for *_, what in find(value)]
+    if not found or (found == [Kept.CARD] and token_formats.names_another_number(name + " ")):
+        return value, []
+    return masked(value), found
