@@ -74,11 +74,10 @@ def _obsidian_text(root: Path, file: str, *keys: str) -> str:
 
 def _logseq_settings(root: Path) -> str:
     try:
-        return _EDN_COMMENT.sub(
-            r"\1", (root / "logseq/config.edn").read_text("utf-8-sig", "replace")
-        )
+        text = (root / "logseq/config.edn").read_text("utf-8-sig", "replace")
     except OSError:
         return ""
+    return _EDN_COMMENT.sub(r"\1", text)
 
 
 def _is_logseq(root: Path) -> bool:

@@ -43,7 +43,7 @@ _LABEL = (
 _ANY_LABEL = re.compile(_LABEL, re.I)
 _NAME = re.compile(rf"{_LABEL}(?: ?\d| ?\([^()]*\)| (?:for|of) .*)?[\W_]*$", re.I)
 _GAP = r"[ \t\xa0]"
-_WHOSE = rf"(?:{_GAP}+(?:for|of|to|on|at|für)(?:{_GAP}+[^\s:=,;]{{1,60}}){{1,5}}?|{_GAP}*\([^()\n]{{1,40}}\))"
+_WHOSE = r"(?: (?:for|of|to|on|at|für)(?: [^\s:=,;]{1,60}){1,5}?| ?\([^()\n]{1,40}\))"
 _VERB = r"is|was|ist|lautet|est|es|now|still|(?:has been |been )?(?:changed|set|reset|updated) to"
 _LEAD = re.compile(
     rf"[*_`\"'\]]{{0,3}}{_WHOSE}??"
@@ -54,7 +54,8 @@ _LEAD = re.compile(
     re.I,
 )
 _QUOTED = re.compile(
-    r"(?:`([^`\n]{1,200})`|\"([^\"\n]{1,200})\"|'([^'\n]{1,200})'|[“„]([^“”\n]{1,200})[“”])(?!\w)"
+    r"(?:`([^`\n]{1,200})`|\"([^\"\n]{1,200})\""
+    r"|'([^'\n]{1,200})'|[“„]([^“”\n]{1,200})[“”])(?!\w)"
 )
 _WORD = re.compile(r"\S{1,4000}")
 _CLAUSE = re.compile(
@@ -136,9 +137,7 @@ def _value(text: str, label: str | None, lead: re.Match[str]) -> tuple[int, int]
         return None
     if label in ("code", "account"):
         digits = _DIGITS.match(text, span[0])
-        fewest = (
-            12 if label == "account" else 3 if is_stated or text[lead.start() - 1] in "vVcC" else 4
-        )
+        fewest = 12 if label == "account" else 3
         return digits.span() if digits and len(digits[0]) >= fewest else None
     if label == "login":
         pair = _USER_THEN_PASSWORD.match(text, span[0])

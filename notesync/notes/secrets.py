@@ -12,6 +12,7 @@ from notesync.notes.labelled import MASK, Found
 Rule = Callable[[str], Iterable[Found]]
 
 _TABLE = re.compile(r"^(.*\|.*)\n[ \t>]*+(?=.*-)[|: \t-]++\r?\n((?:.*\|.*\n?)++)", re.M)
+_LINE_START = re.compile(r"\n[ \t>]*")
 _CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\\||[^|\n])*+\|?")
 
 
@@ -39,12 +40,8 @@ def _cells(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 _NUMBERS = ("0000000", "0000 00", "0000-0000", "0000.0000", "0000\xa0")
 RULES: dict[Rule, Iterable[str]] = {
     token_formats.private_keys: ("private key",),
-    token_formats.prefixed_keys: [
-        prefix.partition("_")[0] + end
-        for prefix in token_formats.PREFIXES
-        for end in (("_", "\\_") if "_" in prefix else ("",))
-    ],
-    token_formats.in_addresses: ("://", "=", "/api/webhooks/", "curl "),
+    token_formats.prefixed_keys: token_formats.PREFIX_SIGNS,
+    token_formats.in_addresses: token_formats.ADDRESS_SIGNS,
     token_formats.ibans: _NUMBERS,
     token_formats.cards: _NUMBERS,
     labelled.after_labels: labelled.SIGNS,
@@ -89,8 +86,9 @@ def masked(text: str) -> str:
     """With the same line numbers."""
     kept, at = [], 0
     for start, end, _ in find(text):
-        # The lines of a private key stay in their paragraph, bullet or quote.
-        kept += [text[at:start], MASK, "\n\u2060" * text.count("\n", start, end)]
+        # An invisible character keeps each line of a private key in its paragraph or bullet.
+        lines = (lead + "\u2060" for lead in _LINE_START.findall(text, start, end))
+        kept += [text[at:start], MASK, *lines]
         at = end
     return "".join([*kept, text[at:]])
 

@@ -9,12 +9,13 @@ from notesync.model.withheld import Kept
 from notesync.notes.labelled import MASK, Found
 
 # Keys whose length has changed since detect-secrets described them, or that it lacks.
-PREFIXES = (
+_PREFIXES = (
     "sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- "
     "xoxb- xoxp- xoxa- xapp- AIza ya29. GOCSPX- hf_ gsk_ xai- pplx- npm_ ntn_ secret_ shpat_ "
     "dop_v1_ lin_api_ tskey- AGE-SECRET-KEY-"
 ).split()
-_PREFIX = "|".join(re.escape(prefix).replace("_", r"\\?_") for prefix in PREFIXES)
+_PREFIX = "|".join(re.escape(prefix).replace("_", r"\\?_") for prefix in _PREFIXES)
+PREFIX_SIGNS = {*_PREFIXES, *(prefix.replace("_", "\\_") for prefix in _PREFIXES)}
 _PREFIXED = re.compile(rf"(?<![A-Za-z0-9/-])(?:{_PREFIX})((?:[\w-]|\\_){{16,}}+)")
 _DETECTORS = (
     "aws.AWSKey azure_storage_key.AzureStorageKey discord.DiscordBotToken gitlab_token.GitLabToken "
@@ -28,15 +29,22 @@ _NO_PLAIN_HASH = re.compile(r"[A-Z]\d|\d[A-Z]|[A-Z]{4}|eyJ|-us\d|xox")
 _REST_OF_KEY = re.compile(r"[\w.+/=-]*[\w=]|", re.A)
 _IN_ADDRESS = re.compile(
     r"://[^\s:/@]{0,200}+:(?!\d+[/?#])([^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])"
-    r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|signature)=([^\s&#)>\]\"']{6,})"
-    r"|/api/webhooks/\d+/([\w-]{20,})|otpauth://(\S+)|\bcurl [^\n]{0,200}?-u +['\"]?[^\s:]+:([^\s'\"]+)",
+    r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|signature)="
+    r"([^\s&#)>\]\"']{6,})"
+    r"|/api/webhooks/\d+/([\w-]{20,})|otpauth://(\S+)"
+    r"|\bcurl [^\n]{0,200}?-u +['\"]?[^\s:]+:([^\s'\"]+)",
     re.I,
+)
+ADDRESS_SIGNS = (
+    *("@", "/api/webhooks/", "otpauth:", "curl "),
+    *(name + "=" for name in "token secret password pwd pass key sig signature".split()),
 )
 _PLACEHOLDER = re.compile(rf"{re.escape(MASK[:-1])}|[<{{$*]|(?:pass(?:word)?|x+)$|your", re.I)
 # With no last line, a key ends where its lines of base64 do.
 _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?[-—– ]*+"
-    r"(?:(?:[\s>`]|\\n)*+(?:- )?(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*+|[A-Za-z0-9+/=]{16,}+"
+    r"(?:(?:[\s>`]|\\n)*+(?:- )?(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*+"
+    r"|[A-Za-z0-9+/=]{16,}+"
     r"|[A-Za-z0-9+/=]++(?=(?:[\s>]|\\n)*+(?:=\S{4}\s++)?[-—–]++ ?END )))++"
     r"(?:(?:[\s>]|\\n)*+[-—–]*+ ?END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?[-—–]*+)?"
 )
@@ -44,7 +52,8 @@ _IBAN = re.compile(
     r"(?<![^\W_])[A-Z]{2}\d\d(?:[ \xa0-]?[A-Z0-9]{4}){2,7}(?:[ \xa0-]?[A-Z0-9]{1,3})?", re.I
 )
 _CARD = re.compile(
-    r"(?<![\w/.=+#-])(?<!\d{4}[ \xa0])(?:\d{14,16}|\d{4}([ \xa0.-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))"
+    r"(?<![\w/.=+#-])(?<!\d{4}[ \xa0])"
+    r"(?:\d{14,16}|\d{4}([ \xa0.-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))"
     r"(?![\w-]|[.,]\d{1,2}\b(?!/)|\1\d{4}\b)"
 )
 _ISSUED = re.compile(r"(?:4\d|5[0-8]|2[2-7]|6\d|35)\d{14}|3[47]\d{13}|3[068]\d{12}")

@@ -1,0 +1,50 @@
+"""Takes the secrets out of properties and rows, and lists what a note keeps back."""
+
+from collections.abc import Iterator
+
+from notesync.model.withheld import Kept, Part
+from notesync.notes import private, secrets
+from notesync.notes.markdown import Node, row
+from notesync.notes.properties import Properties, Property
+from notesync.notes.regions import Mark, Region
+
+
+def masked_properties(properties: Properties, parts: list[Part]) -> Properties:
+    """What it masks is added to `parts`."""
+    masked = Properties()
+    for key, found in properties.items():
+        results = [secrets.masked_value(key, value) for value in found.values]
+        parts += (Part(found.line, what) for _, each in results for what in each)
+        masked[secrets.masked(key)] = Property(tuple(value for value, _ in results), found.line)
+    return masked
+
+
+def masked_row(node: Node, parts: list[Part]) -> Node:
+    """What it masks is added to `parts`."""
+    if not secrets.rules_for(node.text):
+        return node
+    results = [secrets.masked_value(column, value) for column, value in node.cells]
+    parts += (Part(node.line, what) for _, each in results for what in each)
+    columns = [secrets.masked(column) for column, _ in node.cells]
+    return row(node.line, columns, [value for value, _ in results])
+
+
+def private_part(line: int, text: str) -> Part:
+    return Part(line, Kept.PASSAGE, private.mark_in(text))
+
+
+def comments_and_secrets(
+    text: str, body_start: int, regions: list[Region], has_secrets: bool
+) -> Iterator[Part]:
+    places = [(region.start, Kept.COMMENT) for region in regions if region.mark is Mark.COMMENT]
+    if has_secrets:
+        places += ((body_start + at, what) for at, _, what in secrets.find(text[body_start:]))
+    line, counted = 1, 0
+    for at, what in sorted(places):
+        line, counted = line + text.count("\n", counted, at), at
+        yield Part(line, what)
+
+
+def why_private(text: str) -> str:
+    mark = private.mark_in(text)
+    return f"It is marked private, by `{mark}`." if mark else "It is marked private."
