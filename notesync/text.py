@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import xxhash
 
 _WORD = re.compile(r"[^\W_]+")
+_ALIKE = str.maketrans("-‐‑._\nøłđıё", "      oldiе")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -24,10 +25,34 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which names are compared."""
+    """Without case, and in one Unicode form."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", text).casefold().replace("’", "'")
+
+
+class _Plain(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        base = unicodedata.normalize("NFD", char)[0]
+        # In other scripts a mark makes another letter.
+        self[code] = plain = fold(base if base < "Ѐ" else char).translate(_ALIKE)
+        return plain
+
+
+_PLAIN = _Plain()
+
+
+def loose(text: str) -> str:
+    """Without case and accents, and with a space for each separator. No character is dropped."""
+    return text.translate(_PLAIN)
+
+
+def name_key(name: str) -> str:
+    """What all the spellings of a name have in common."""
+    return " ".join(loose(tidy(name)).split()) or name
 
 
 def words(text: str) -> list[str]:

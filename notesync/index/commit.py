@@ -18,7 +18,8 @@ from notesync.notes import links
 from notesync.plan import record as transitions
 from notesync.sources.changes import Edit, diff, source_of
 from notesync.sources.clues import Clues
-from notesync.sources.directory import Directory, own_folder
+from notesync.sources.directory import Directory
+from notesync.sources.names import renamed
 from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
 from notesync.store.index import unpack
@@ -97,7 +98,7 @@ class Commit:
                 file, old
             )
             if new:
-                subjects[path] = _with_assessment(new, old)
+                subjects[path] = new = _with_memory(new, old)
                 self.touched.add(path)
                 arrived += [] if old or path in self.store.records else [new]
             elif old:
@@ -120,7 +121,8 @@ class Commit:
         if named:
             return Subject(path, title, Identity(named))
         kind = is_note(path) and self.recognizer.kind_by_folder(path, title)
-        return Subject(path, title, Identity(kind, (title,))) if kind else None
+        name = self.recognizer.name_of(path)
+        return Subject(path, title, Identity(kind, (name,))) if kind else None
 
     def _follow_renames(self, left: Mapping[str, Subject], arrived: list[Subject]) -> None:
         """A note that moved keeps its history. It is known by its block, or else by its name."""
@@ -129,6 +131,8 @@ class Commit:
             old = next((by_sign[sign] for sign in _signs(subject) if sign in by_sign), None)
             if old and old in self.store.records:
                 self.store.rename(old, subject.path)
+                identity = renamed(left[old].identity, subject.identity)
+                self.store.subjects[subject.path] = replace(subject, identity=identity)
 
     def _update_anchors(self, files: Mapping[str, ParsedFile]) -> set[str]:
         """Returns the files that refer to a Logseq block that changed."""
@@ -151,16 +155,16 @@ class Commit:
         names = before.differences(after)
         if not names:
             return set()
-        owners = {subject for name in names for subject in before.owners(name) + after.owners(name)}
+        # A name that is only gained leaves alone what its subject already had.
+        owners = {subject for name in names for subject in before.owners(name)}
         affected = {path for owner in owners for path in self.store.sources.files_of(owner)}
-        folders = tuple(folder + "/" for folder in map(own_folder, owners) if folder)
         clues = Clues(names), Clues(names, shortest=True)  # either word alone may be a common one
         for path in self.store.files.stamps.keys() - affected - set(done):
             found = self._as_indexed(path)
             content = found.content if found and isinstance(found.content, bytes) else b""
-            is_table = not is_note(path)  # its encoding is unknown
-            texts = [links.title_of(path), *content.decode(errors="replace").split("\n\n")]
-            if is_table or path.startswith(folders) or all(each.among(texts) for each in clues):
+            has_unknown_encoding = not is_note(path) and (not content.isascii() or 0 in content)
+            texts = [path, *content.decode(errors="replace").split("\n\n")]
+            if has_unknown_encoding or all(each.among(texts) for each in clues):
                 affected.add(path)
         return affected
 
@@ -224,12 +228,14 @@ class Commit:
                 store.update(path, transitions.after_note_edit, self.edited[path])
 
 
-def _with_assessment(new: Subject, old: Subject | None) -> Subject:
+def _with_memory(new: Subject, old: Subject | None) -> Subject:
+    """With what the note itself cannot tell."""
     if not old or old.kind != new.kind:
         return new
-    return replace(new, fingerprint=old.fingerprint, slot=old.slot)
+    identity = replace(new.identity, former_names=old.identity.former_names)
+    return replace(new, identity=identity, fingerprint=old.fingerprint, slot=old.slot)
 
 
 def _signs(subject: Subject) -> list[str]:
-    block = subject.block
-    return [*([f"{block.inputs} {block.text}"] if block else []), fold(subject.title)]
+    block, name = subject.block, next(iter(subject.identity.names), subject.title)
+    return [*([f"{block.inputs} {block.text}"] if block else []), fold(name)]

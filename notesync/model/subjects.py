@@ -25,6 +25,9 @@ class Identity(Struct, frozen=True, array_like=True):
     names: tuple[str, ...] = ()
     match_plain: bool = True
     clients: tuple[str, ...] = ()  # of a project or contact: the values that may name its client
+    addresses: tuple[str, ...] = ()  # its own mail addresses, @handles and domains
+    heading: str = ""  # its first heading, if that may be a name
+    former_names: tuple[str, ...] = ()  # before it was renamed; only the state knows them
 
 
 class Subject(Struct, frozen=True, array_like=True):

@@ -6,10 +6,12 @@ from urllib.parse import unquote
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from notesync.text import fold, has_any, visible, words
+from notesync.sources.endings import stem
+from notesync.text import has_any, loose, tidy, words
 
 _LOWER = bytes(range(256)).lower()
-_MARKUP = b"*_\\-/"
+_MARKUP = b"*_\\-/."
+_SEPARATOR = re.compile("[-‐‑_.]")  # a tag may have one where the name has none
 _IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![", "\\")
 # An entity, an escape in YAML or TOML, a block reference, or a comment or an image inside a word.
 _DISGUISE = re.compile(r"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
@@ -17,9 +19,9 @@ _DISGUISE = re.compile(r"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\
 
 class Clues:
     def __init__(self, names: Iterable[str], shortest: bool = False) -> None:
-        """However a name is linked, tagged or wrapped, its words stay whole. One is looked for."""
-        spelled = (sorted(words(name) or name.split(), key=len) for name in names)
-        clues = sorted({_bare([each[0 if shortest else -1]]) for each in spelled})
+        """However a name is linked, tagged or wrapped, its stems stay whole. One is looked for."""
+        spelled = (sorted(words(loose(name)) or name.split() or [""], key=len) for name in names)
+        clues = sorted({_bare([stem(each[0 if shortest else -1])]) for each in spelled})
         self._is_blind = b"" in clues
         finder = BytesAhoCorasick(list(filter(None, clues)), implementation=Implementation.DFA)
         self._find = finder.find_matches_as_indexes
@@ -41,5 +43,9 @@ class Clues:
 
 def _bare(texts: Iterable[str]) -> bytes:
     """Folding is slow, and most texts of a note need only their ASCII letters lowered."""
-    encoded = [(text if text.isascii() else fold(visible(text))).encode() for text in texts]
+    encoded = [(text if text.isascii() else _folded(text)).encode() for text in texts]
     return b"\0".join(encoded).translate(_LOWER, _MARKUP)
+
+
+def _folded(text: str) -> str:
+    return loose(_SEPARATOR.sub("", tidy(text)))

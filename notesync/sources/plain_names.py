@@ -1,68 +1,90 @@
-"""Names in plain text, with the guards that keep ordinary words and other people out."""
+"""Finds names in plain text. The longest name at a place hides the shorter ones in it."""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick
+from msgspec import Struct
 
 from notesync.model.sources import Match, Via
-from notesync.text import fold
-from notesync.words import FUNCTION_WORDS, NEUTRAL_NEIGHBOURS, ORDINARY_WORDS
+from notesync.sources import endings
+from notesync.sources.lookalikes import Spot, is_unspaced, means_it
+from notesync.sources.names import Form
+from notesync.text import loose
 
-_WORD_AFTER = re.compile(r"[ -]([^\W\d_][\w'’]*)")
-_WORD_BEFORE = re.compile(r"([^\W\d_]+)[ -]\Z")
-_SENTENCE_START = re.compile(
-    r"(?:^|[.!?:;|\]\"“(–—-]|\b[A-Z]{3,}|\d[:.h]\d\d(?: ?[ap]m)?|\d ?[ap]m)\W*\Z"
-)
-_OPENER_ENDINGS = ("ed", "ing", "ently", "ately", "fully", "nally", "ually")
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, nor Hangul before a particle.
-_UNSPACED = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF))
+_REST_OF_WORD = re.compile(r"[^\W\d_]{0,6}(?!\w)")
+_LONGEST_START = 60  # of what stands before a name's last word
+
+
+class Entry(Struct, frozen=True, gc=False):
+    key: str
+    form: Form
+    kind: str
+    subject: str | None  # none if it needs a link; it still hides a shorter name
 
 
 class PlainNames:
-    def __init__(self, names: Sequence[str], subjects: Mapping[str, str]) -> None:
-        """`subjects` has the names that may match. The others still hide a shorter name in them."""
-        self._names = names
-        self._keys = [fold(name) for name in names]
-        self._subjects = {key: path for key, path in subjects.items() if not _is_ordinary(key)}
-        self._find = AhoCorasick(
-            self._keys, implementation=Implementation.DFA
-        ).find_matches_as_indexes
-
-    def whole(self, key: str) -> str | None:
-        """The subject whose name is all of a value, in any case."""
-        return self._subjects.get(key)
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        # "St. Ives" keeps its two separators here, so that "Tern. Logistics" is no name.
+        self._exact = {loose(e.form.text).strip(): e for e in entries.values()} | dict(entries)
+        self._by_last_stem: dict[str, list[Entry]] = {}
+        for key, entry in entries.items():
+            if " " in key and len(last := endings.stem(key.rpartition(" ")[2])) > 2:
+                self._by_last_stem.setdefault(last, []).append(entry)
+        patterns = list(filter(None, self._exact.keys() | self._by_last_stem.keys()))
+        self._find = AhoCorasick(patterns).find_matches_as_indexes
 
     def may_find(self, text: str) -> bool:
-        return bool(self._find(fold(text)))
+        return bool(self._find(loose(text)))
 
     def find(self, text: str) -> dict[str, Via]:
-        folded = fold(text)
+        return {
+            entry.subject: Via(Match.NAME, f'"{entry.form.text}"')
+            for spot, entry in self.spots(text)
+            if entry.subject and means_it(spot, entry.key, entry.form, entry.kind)
+        }
+
+    def spots(self, text: str) -> Iterator[tuple[Spot, Entry]]:
+        """Each place that spells a name, whatever it means there."""
+        folded = loose(text)
         hits = self._find(folded, overlapping=True)
-        if not hits:
-            return {}
-        if len(folded) != len(text):  # ß folds to ss, which would shift the offsets
-            text = "".join(char.ljust(len(fold(char)), "x") for char in text)
-        found, taken = {}, 0
-        for index, start, end in sorted(hits, key=lambda hit: (hit[1], -hit[2])):
-            if start < taken or _joins(text, start - 1, start) or _joins(text, end, end - 1):
+        if hits and len(folded) != len(text):  # ß folds to ss, which would shift the offsets
+            text = "".join(char.ljust(len(loose(char)), "x") for char in text)
+        found = [each for _, start, end in hits for each in self._at(text, folded, start, end)]
+        taken = 0
+        for start, end, entry in sorted(found, key=lambda each: (each[0], -each[1])):
+            if start >= taken:
+                taken = end
+                yield Spot(text, start, end), entry
+
+    def _at(self, text: str, folded: str, start: int, end: int) -> Iterator[tuple[int, int, Entry]]:
+        if _joins(text, start - 1, start):
+            return
+        pattern = folded[start:end]
+        if pattern in self._exact and not _joins(text, end, end - 1):
+            yield start, end, self._exact[pattern]
+        if pattern in self._by_last_stem and text[start].isupper():
+            yield from self._inflected(text, folded, start, end)
+
+    def _inflected(
+        self, text: str, folded: str, start: int, end: int
+    ) -> Iterator[tuple[int, int, Entry]]:
+        if not (rest := _REST_OF_WORD.match(folded, end)):
+            return
+        leading = folded[max(0, start - _LONGEST_START) : rest.end()].split(" ")
+        for entry in self._by_last_stem[folded[start:end]]:
+            name = entry.key.split()
+            typed = leading[-len(name) :]
+            if len(typed) < len(name) or typed == name:
                 continue
-            taken, name = end, self._names[index]
-            subject = self._subjects.get(self._keys[index])
-            if subject and not _is_something_else(name, text, start, end):
-                found[subject] = Via(Match.NAME, f'"{name}"')
-        return found
-
-
-def _is_unspaced(char: str) -> bool:
-    return any(first <= ord(char) <= last for first, last in _UNSPACED)
-
-
-def _is_ordinary(key: str) -> bool:
-    if _is_unspaced(key[0]):
-        return len(key) < 2
-    return len(key) < 3 or key in ORDINARY_WORDS or not any(map(str.isalpha, key))
+            typed[0] = re.split(r"\W", typed[0])[-1]
+            spelled = " ".join(typed)
+            span = rest.end() - len(spelled), rest.end()
+            if spelled in self._exact or not endings.is_inflection(typed, name):
+                continue
+            if text[span[0]].isupper() and endings.is_among_foreign_words(text, *span):
+                yield *span, entry
 
 
 def _joins(text: str, outside: int, inside: int) -> bool:
@@ -72,27 +94,4 @@ def _joins(text: str, outside: int, inside: int) -> bool:
     char = text[outside]
     if not (char.isalnum() or char == "_" or unicodedata.category(char)[0] == "M"):
         return False
-    return not (_is_unspaced(char) or _is_unspaced(text[inside]))
-
-
-def _is_something_else(name: str, text: str, start: int, end: int) -> bool:
-    typed = text[start:end]
-    if typed.islower() and not name.islower():
-        # "harbour lights" may be a phrase, but "orlen bakery" can only be the client.
-        return " " not in name or all(word in ORDINARY_WORDS for word in typed.split())
-    if " " in name:
-        return False
-    after = _WORD_AFTER.match(text, end)
-    if after and _may_be_a_name(after[1]):
-        return True
-    before = _WORD_BEFORE.search(text, max(0, start - 30), start)
-    if not before or not _may_be_a_name(before[1]) or (word := fold(before[1])) in FUNCTION_WORDS:
-        return False
-    opens_sentence = _SENTENCE_START.search(text[max(0, before.start() - 12) : before.start()])
-    is_verb = word in ORDINARY_WORDS or (len(word) > 4 and word.endswith(_OPENER_ENDINGS))
-    return not (opens_sentence and is_verb)
-
-
-def _may_be_a_name(word: str) -> bool:
-    is_acronym = word.isupper() and 1 < len(word) < 5
-    return word[0].isupper() and not is_acronym and fold(word) not in NEUTRAL_NEIGHBOURS
+    return not (is_unspaced(char) or is_unspaced(text[inside]))

@@ -1,22 +1,25 @@
 """Which notes are subjects, and of what kind."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from notesync.causes import Cause, Hold
 from notesync.config import statuses
 from notesync.config.kinds import Kind
 from notesync.model.subjects import Identity, Subject
+from notesync.notes import links
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
+from notesync.sources.addresses import own_addresses
+from notesync.sources.children import is_folder_note, without_id
+from notesync.sources.names import declared_names, heading_name
 from notesync.sources.ties import client_values
-from notesync.text import fold, tidy, words
-from notesync.words import LEGAL_FORMS
+from notesync.text import fold, words
 
 _BUILT_IN = ("client", "project", "person")
 _INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}
 _ARCHIVES = {"archive", "archives", "archived"}
-_LEGAL_FORM = re.compile(rf",? ({'|'.join(LEGAL_FORMS)})\.?$", re.I)
+_SHORT_FOR = {"proj": "project", "prj": "project", "ppl": "people"}  # in Dendron's names
 _NUMBERING = re.compile(r"^[\W\d_]+")
 
 
@@ -31,7 +34,7 @@ def _forms(word: str) -> set[str]:
 
 def label(text: str) -> str:
     """A folder, type or tag without its ordering, as in `02 - Clients`."""
-    return " ".join(words(_NUMBERING.sub("", text)))
+    return " ".join(words(_NUMBERING.sub("", without_id(text))))
 
 
 class Recognizer:
@@ -51,7 +54,7 @@ class Recognizer:
         properties = note.properties
         if not kind or note.is_board or properties.says_no("notesync"):
             return None
-        identity = Identity(kind) if named else _identity(note, kind)
+        identity = Identity(kind) if named else _identity(note, kind, self.name_of(note.path))
         key = fold(self._kinds[kind].headline_property)
         lacks_property = bool(key) and not properties.plain(key)
         return Subject(
@@ -73,10 +76,26 @@ class Recognizer:
 
     def kind_by_folder(self, path: str, title: str) -> str | None:
         *_, outer, folder, _ = ("", "", *path.split("/"))
-        kind = self._of_folder(folder)
-        if not kind and self._of_folder(outer) and fold(tidy(folder)) == fold(title):
-            kind = self._of_folder(outer)
-        return None if kind and self._is_index(title) else kind
+        kind = self._of_folder(folder) or self._of_dotted(title)
+        if not kind and self._of_folder(outer) and is_folder_note(path):
+            kind, title = self._of_folder(outer), folder
+        return None if kind and self._is_index(without_id(title)) else kind
+
+    def name_of(self, path: str) -> str:
+        """What a subject's place calls it: `Tern` of `Tern/index.md` or `clients.tern.md`."""
+        *_, folder, _ = ("", *path.split("/"))
+        title = links.title_of(path)
+        if self._of_dotted(title):
+            return title.partition(".")[2]
+        is_named_for_folder = is_folder_note(path) and not self._of_folder(folder)
+        return without_id(links.decoded(folder) if is_named_for_folder else title)
+
+    def _of_dotted(self, title: str) -> str | None:
+        """Dendron writes `clients/tern` as `clients.tern`."""
+        top, _, name = title.partition(".")
+        if not name or "." in name or " " in title or not top.islower():
+            return None
+        return self._words.get(_SHORT_FOR.get(top, top))
 
     def _of_folder(self, folder: str) -> str | None:
         if folder not in self._folders:
@@ -96,24 +115,17 @@ def status_of(note: Note) -> str:
     return statuses.meaning(note.properties.first("status") or next(iter(tagged), ""))
 
 
-def _identity(note: Note, kind: str) -> Identity:
+def _identity(note: Note, kind: str, name: str) -> Identity:
     properties = note.properties
-    clients = client_values(properties, kind)
-    names = tuple(dict.fromkeys(filter(None, _names(note, kind)))) or (note.path,)
-    return Identity(kind, names, not properties.says_no("match_plain"), clients)
-
-
-def _names(note: Note, kind: str) -> Iterator[str]:
-    yield note.title
-    yield note.title.removeprefix("@")
-    yield _LEGAL_FORM.sub(r" \1", note.title)  # Acme, Ltd.
-    if " " not in note.title:
-        yield tidy(re.sub("[-_]", " ", note.title))  # orlen-bakery.md
-    yield from note.properties.plain("name", "aliases", "alias")
-    title = note.properties.first("title")
-    # A person's `title` is as often their job, which must not become their name.
-    if kind != "person" or set(words(title)) & set(words(note.title)) or not note.title.istitle():
-        yield title
+    names = declared_names(note, kind, name)
+    return Identity(
+        kind,
+        names,
+        not properties.says_no("match_plain"),
+        client_values(properties, kind),
+        own_addresses(properties, kind, names),
+        heading_name(note, names),
+    )
 
 
 def _hold(note: Note) -> Hold | None:

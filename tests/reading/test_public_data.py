@@ -13,7 +13,7 @@ from notesync.notes import links
 from notesync.notes.note import Note
 from notesync.notes.outline import walk
 from notesync.sources.directory import Directory
-from notesync.text import fold
+from notesync.text import name_key
 from tests.reading.shelf import Shelf
 from tests.world import NOTHING
 
@@ -92,7 +92,7 @@ def test_links_lead_where_obsidian_says(parsed, public_data):
     paths = {file.relative_to(vault).as_posix() for file in vault.rglob("*.md")}
     directory = Directory(
         {path: Identity("project", (links.title_of(path),)) for path in paths},
-        lambda name: [path for path in paths if fold(links.title_of(path)) == name],
+        lambda name: [path for path in paths if name_key(links.title_of(path)) == name],
     )
     for theirs, note in parsed:
         for link, path in theirs["resolveLinkToPath"].items():

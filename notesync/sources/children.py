@@ -1,0 +1,46 @@
+"""Child pages: the files that belong to a subject by their place or their name."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from notesync.formats import without_suffix
+from notesync.notes import links
+from notesync.text import fold
+
+_FOLDER_NOTES = ("index", "_index", "readme")
+_EXPORT_ID = re.compile(r" [0-9a-f]{32}(?![^/])")  # Notion's, on files and folders
+
+
+def without_id(name: str) -> str:
+    return _EXPORT_ID.sub("", name)
+
+
+def is_folder_note(path: str) -> bool:
+    """`Tern/Tern.md` or `Tern/index.md`."""
+    folder, _, name = _place(path).rpartition("/")
+    return bool(folder) and name in (folder.rpartition("/")[2], *_FOLDER_NOTES)
+
+
+class Parents:
+    def __init__(self, subjects: Iterable[str]) -> None:
+        self._at: dict[str, list[str]] = {}
+        for path in subjects:
+            place = _place(path)
+            home = place.rpartition("/")[0] if is_folder_note(path) else place
+            self._at.setdefault(home, []).append(path)
+
+    def of(self, path: str) -> Iterator[str]:
+        """The subjects that a file lies under, the nearest first."""
+        place = _place(path)
+        name_starts = place.rfind("/") + 1
+        ends = [at for at, char in enumerate(place) if char == "/"]
+        if " " not in place[name_starts:]:  # Dendron steps down with a dot
+            ends += [at for at in range(name_starts, len(place)) if place[at] == "."]
+        for end in reversed(ends):
+            if len(parents := self._at.get(place[:end], [])) == 1:
+                yield parents[0]
+
+
+def _place(path: str) -> str:
+    """A path without what tools add to it. Logseq's namespaces become folders."""
+    return fold(without_id(links.decoded(without_suffix(path))))
