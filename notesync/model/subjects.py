@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from notesync.causes import Hold
+from notesync.model.activity import Timeline
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -46,6 +47,7 @@ class Subject(Struct, frozen=True, array_like=True):
     # The fingerprint holds on the days after the first of these, up to the second.
     valid: tuple[dt.date, dt.date] = (dt.date.min, dt.date.max)
     slot: str = ""  # of a scheduled kind: the run that its sources were gathered for
+    timeline: Timeline = Timeline()
 
     @property
     def kind(self) -> str:
