@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import backfill, history, passes, wide
+from tests.user import become_own_user
 
 PARTS = {
     "history": history.measure,
@@ -31,10 +32,8 @@ def main(names):
 
 def use_own_folders(folder):
     """The user's settings, key and state play no part. Bytecode is cached, as in an install."""
-    for name in ("PROVIDER", "MODEL", "BASE_URL"):
-        os.environ.pop(f"NOTESYNC_{name}", None)
+    become_own_user(folder)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ.update(XDG_CONFIG_HOME=str(folder / "config"), XDG_STATE_HOME=str(folder / "state"))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 import os
-import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from notesync.config.places import config_folder, state_folder
+from notesync.daemon.zone import read_zone
 from tests.loopback import Loopback
+from tests.user import developers_choices, own_folders
 from tests.world import BASE_VAULT, World
 
 settings.register_profile(
@@ -22,13 +24,14 @@ settings.load_profile("seeded")
 def own_user(tmp_path_factory, monkeypatch):
     """Every test has its own config and state folders, no key, and a zone with daylight saving."""
     home = tmp_path_factory.mktemp("user")
-    for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_", "NOTESYNC_")) and "_TEST_" not in name:
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
-    monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
+    for name in developers_choices():
+        monkeypatch.delenv(name)
+    for name, folder in own_folders(home).items():
+        monkeypatch.setenv(name, folder)
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # as `tests.process` reads what is printed
     monkeypatch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
-    time.tzset()
+    read_zone()
+    assert config_folder().is_relative_to(home) and state_folder().is_relative_to(home)
 
 
 @pytest.fixture

@@ -7,11 +7,12 @@ import time
 from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-m", "notesync"]
+_TEXT = {"encoding": "utf-8", "errors": "replace"}
 
 
 def notesync(folder, *arguments, code=0, typed=""):
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], cwd=folder, input=typed, capture_output=True, text=True
+        [*COMMAND, *map(str, arguments)], cwd=folder, input=typed, capture_output=True, **_TEXT
     )
     said = done.stdout + done.stderr
     assert "Traceback" not in said, said
@@ -21,7 +22,7 @@ def notesync(folder, *arguments, code=0, typed=""):
 
 @contextmanager
 def daemon(folder, *arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **_TEXT}
     with subprocess.Popen([*COMMAND, "run", *arguments], cwd=folder, **pipes) as process:
         try:
             yield process

@@ -239,6 +239,20 @@ def test_the_agent_is_loaded_only_once_the_old_one_has_gone(tools, monkeypatch):
     assert tools.verbs == ["print", "bootout", "print", "print", "enable", "bootstrap"]
 
 
+def test_the_agent_may_fetch_what_icloud_has_evicted():
+    assert plistlib.loads(service("darwin").install().read_bytes())["MaterializeDatalessFiles"]
+
+
+def test_an_agent_that_never_reads_the_vault_is_told_what_to_allow(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    said = []
+    service("darwin").confirm_access(iter([False, False, True]).__next__, said.append)
+    assert said[-1] == "It can read the vault."
+    with pytest.raises(NotesyncError, match="Full Disk Access") as raised:
+        service("darwin").confirm_access(lambda: False, said.append)
+    assert os.path.realpath(sys.executable) in raised.value.remedy
+
+
 def test_the_task_holds_awkward_paths_with_nothing_to_expand():
     task = ElementTree.parse(service("win32", f"/{AWKWARD}").install())
     assert task.findtext(".//{*}Command").endswith('pythonw.exe"')

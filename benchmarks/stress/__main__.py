@@ -1,12 +1,12 @@
 """python -m benchmarks.stress [kills] [races] [flood]. Exits 1 if text or a change was lost."""
 
 import argparse
-import os
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.stress import flood, kills, races
+from tests.user import become_own_user
 
 TRIALS = {"kills": (kills.run, 200), "races": (races.run, 5_000), "flood": (flood.run, 20_000)}
 
@@ -18,15 +18,11 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.trials) - TRIALS.keys():
         parser.error(f"there is no trial {unknown.pop()}")
-    for name in [name for name in os.environ if name.startswith("NOTESYNC_")]:
-        del os.environ[name]  # so that the provider is the digest
     failures = 0
     for name in options.trials or TRIALS:
         run, count = TRIALS[name]
         with tempfile.TemporaryDirectory() as scratch:
-            os.environ.update(
-                XDG_STATE_HOME=f"{scratch}/state", XDG_CONFIG_HOME=f"{scratch}/config"
-            )
+            become_own_user(scratch)
             root = Path(scratch, "vault").resolve()
             root.mkdir()
             failures += run(root, max(round(count * options.scale), 1))

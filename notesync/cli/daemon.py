@@ -10,9 +10,10 @@ import typer
 from notesync.cli import fast_path
 from notesync.cli.options import Folder, Json
 from notesync.cli.terminal import say
-from notesync.config.places import find_vault, vault_folder
+from notesync.config.places import find_vault, present_place, vault_folder
 from notesync.config.settings import read_settings
 from notesync.errors import NotesyncError, UsageError
+from notesync.index.moved import register
 from notesync.store.inbox import Inbox
 from notesync.store.lock import Lock
 
@@ -37,10 +38,10 @@ def run(
 
 
 def _inbox(folder: Path | None) -> Inbox:
-    root = find_vault(folder)
+    root = present_place(find_vault(folder))
     if not vault_folder(root).exists():
         read_settings(root)  # raises if it is no vault
-    return Inbox(vault_folder(root))
+    return Inbox(register(root))
 
 
 def pause(vault: Folder = None) -> None:

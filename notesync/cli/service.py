@@ -10,8 +10,10 @@ from notesync.cli.options import Folder, Json
 from notesync.cli.terminal import say, show_json
 from notesync.config.account import read_account
 from notesync.config.keys import key_file
-from notesync.config.places import find_vault, register, vault_folder
+from notesync.config.places import find_vault, present_place
 from notesync.config.settings import read_settings
+from notesync.index.moved import register, state_of
+from notesync.store.lock import Lock
 from notesync.summarize.providers import check_ready
 
 if TYPE_CHECKING:
@@ -21,13 +23,13 @@ app = typer.Typer(no_args_is_help=True, help="Keep notesync running in the backg
 
 
 def _log(root: Path) -> Path:
-    return vault_folder(root) / "notesync.log"
+    return state_of(root) / "notesync.log"
 
 
 def _manager(root: Path) -> "Manager":
     from notesync.service import manager_for
 
-    return manager_for(root, f"notesync-{vault_folder(root).name}", _log(root))
+    return manager_for(root, f"notesync-{state_of(root).name}", _log(root))
 
 
 @app.command()
@@ -37,7 +39,7 @@ def install(vault: Folder = None) -> None:
     read_settings(root)
     account = read_account()
     check_ready(account)
-    register(root)
+    lock, manager = Lock(register(root)), _manager(root)
     variable = f"{account.provider.upper()}_API_KEY"
     if os.environ.get(variable) and not key_file(account.provider).exists():
         say(f"A service cannot see {variable}. Store the key with `notesync key set`.")
@@ -45,20 +47,26 @@ def install(vault: Folder = None) -> None:
         f"NOTESYNC_{n}" for n in ("PROVIDER", "MODEL", "BASE_URL") if f"NOTESYNC_{n}" in os.environ
     ]:
         say(f"A service cannot see {', '.join(chosen)}. Make that choice with `notesync init`.")
-    say(f"Installed {_manager(root).install()}")
+    runs_by_hand = lock.is_held() and not manager.status().running
+    say(f"Installed {manager.install()}")
     say(f"Its log is {_log(root)}")
+    if runs_by_hand:
+        say("notesync is already running. The service takes over once you run `notesync stop`.")
+    else:
+        manager.confirm_access(lock.is_held, say)  # a daemon reads the vault before it locks it
 
 
 @app.command()
 def uninstall(vault: Folder = None) -> None:
     """Stop the service and remove it. Notes, settings and state stay."""
-    say("Removed." if _manager(find_vault(vault)).uninstall() else "No service is installed.")
+    root = present_place(find_vault(vault))
+    say("Removed." if _manager(root).uninstall() else "No service is installed.")
 
 
 @app.command()
 def status(vault: Folder = None, json: Json = False) -> None:
     """Say whether the service is installed and running."""
-    root = find_vault(vault)
+    root = present_place(find_vault(vault))
     found = _manager(root).status()
     if json:
         state = {"installed": found.installed, "running": found.running}

@@ -13,8 +13,10 @@ from notesync.daemon.wakeups import Wakeups
 from notesync.errors import BusyError
 from notesync.heartbeat import upkeep
 from notesync.heartbeat.beat import Heartbeat, Tell
+from notesync.index import moved
 from notesync.plan.verdict import Action, State
 from notesync.store.database import DamagedError, is_damage, set_aside
+from notesync.store.inbox import Inbox
 from notesync.store.lock import Lock
 from notesync.store.spend import SPEND_FILE
 from notesync.store.state import STATE_FILE
@@ -35,11 +37,30 @@ def wind_down(heartbeat: Heartbeat, wakeups: Wakeups) -> None:
     upkeep.billing(heartbeat.vault).write_off_interrupted()
 
 
+class DisplacedError(Exception):
+    """The vault or its state is no longer where the work found it."""
+
+    def __init__(self, why: str, root: Path, was_paused: bool = False) -> None:
+        self.why, self.root, self.was_paused = why, root, was_paused
+
+
 def as_writer(root: Path, tell: Tell, work: Callable[[Vault], T]) -> T:
-    """Do `work` as the vault's one writer. Damaged state is set aside, and the work begun again."""
+    """Do `work` as the vault's one writer, and begin it again wherever it is displaced to."""
+    while True:
+        try:
+            return _holding_lock(places.present_place(root), tell, work)
+        except DisplacedError as displaced:
+            tell("", f"Starting again: {displaced.why}.")
+            root = displaced.root
+            if displaced.was_paused:
+                Inbox(places.register(root)).set_paused(True)
+
+
+def _holding_lock(root: Path, tell: Tell, work: Callable[[Vault], T]) -> T:
+    """Damaged state is set aside, and the work begun again."""
     _let_settings_finish_saving(root)
     read_settings(root)  # so that a folder which is no vault gets no state
-    folder = places.register(root)
+    folder = moved.register(root)
     lock = Lock(folder)
     if not lock.acquire():
         raise BusyError(f"notesync is already running on {root}.", "`notesync stop` ends it.")

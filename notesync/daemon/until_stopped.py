@@ -1,16 +1,20 @@
 """The long-running process: the watcher and the scheduler wake one control thread."""
 
 import datetime as dt
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from notesync.daemon.once import wind_down
+from notesync.config import places
+from notesync.daemon.once import DisplacedError, wind_down
 from notesync.daemon.wakeups import Wakeups
+from notesync.daemon.zone import read_zone
 from notesync.heartbeat.beat import Heartbeat, Tell
 from notesync.model import MINUTE
+from notesync.store.state import STATE_FILE
 from notesync.vault import Vault
 from notesync.watch.observer import Watcher
 
@@ -19,6 +23,7 @@ RESCAN_SECONDS = 30 * MINUTE
 _CLOCK_JUMP = 30  # seconds
 _LONGEST_REST = 2 * HEARTBEAT_SECONDS  # should the scheduler fail to wake it
 _LONGEST_GATHER = 1.0
+_DELETION_SECONDS = 0.5  # given to whoever is deleting the state, to finish
 
 
 class Daemon:
@@ -31,6 +36,9 @@ class Daemon:
         self._due: set[str] = set()
         self._clock_offset = vault.clock() - time.monotonic()
         self._overslept = False
+        self._zone = read_zone()
+        self._state_file = os.stat(vault.folder / STATE_FILE)
+        self._was_paused = vault.inbox.paused
 
     def run(self) -> None:
         with self._wakeups.catching_signals(), self.waking():
@@ -60,13 +68,37 @@ class Daemon:
 
     def beat(self, heartbeat: Heartbeat) -> None:
         """One pass, over all that has happened since the last."""
+        self._check_place()
         due = set(self._due)
         self._due -= due  # not cleared: the scheduler may add to it meanwhile
         paths, lost = self._watcher.take()
-        if lost := self._clock_jump() or lost:
+        if lost := self._clock_jump() or self._zone_change() or lost:
             self._tell("", f"Looking at everything again: {lost}.")
         self._record_polling()
         heartbeat.beat(paths, lost or ("the timer" if "rescan" in due else None), tick=bool(due))
+
+    def _check_place(self) -> None:
+        """No command could find a daemon that went on with a deleted lock, or at a former path."""
+        vault = self._vault
+        lost_pause = self._was_paused and not vault.inbox.paused
+        if lost_pause or not (vault.inbox.folder.exists() and self._has_its_state()):
+            time.sleep(_DELETION_SECONDS)
+        if not self._has_its_state():
+            raise DisplacedError("the state was deleted", vault.root, self._was_paused)
+        owner = places.known_vaults().get(vault.folder, vault.root)
+        if not places.is_same_place(owner, vault.root):
+            raise DisplacedError(f"the vault has moved to {owner}", owner)
+        self._was_paused = vault.inbox.paused
+
+    def _has_its_state(self) -> bool:
+        try:
+            return os.path.samestat(self._state_file, os.stat(self._vault.folder / STATE_FILE))
+        except FileNotFoundError:
+            return False
+
+    def _zone_change(self) -> str | None:
+        earlier, self._zone = self._zone, read_zone()
+        return "the time zone changed" if self._zone != earlier else None
 
     def _record_polling(self) -> None:
         meta, why = self._vault.store.meta, self._watcher.polling or None

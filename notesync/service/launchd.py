@@ -4,6 +4,7 @@ import os
 import plistlib
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from notesync.errors import NotesyncError
@@ -11,6 +12,9 @@ from notesync.service.manager import RESTART_SECONDS, Manager
 
 # How long the daemon may take to stop before launchd kills it.
 _EXIT_SECONDS = 20
+
+# Time for the daemon to start, and for its user to answer the question that macOS asks.
+_ACCESS_SECONDS = 45
 
 
 class LaunchdAgent(Manager):
@@ -38,7 +42,23 @@ class LaunchdAgent(Manager):
                 "KeepAlive": {"SuccessfulExit": False},
                 "ThrottleInterval": RESTART_SECONDS,
                 "ExitTimeOut": _EXIT_SECONDS,
+                "MaterializeDatalessFiles": True,  # or a note that iCloud evicted cannot be read
             }
+        )
+
+    def confirm_access(self, has_read: Callable[[], bool], say: Callable[[str], None]) -> None:
+        """What the user has allowed the terminal does not hold for an agent."""
+        say("Waiting for it to read the vault. If macOS asks, allow Python to access the folder.")
+        for _ in range(_ACCESS_SECONDS):
+            time.sleep(1)
+            if has_read():
+                return say("It can read the vault.")
+        raise NotesyncError(
+            f"The service is installed, but has not been able to read {self.vault}.",
+            "macOS keeps services out of Documents, Desktop, Downloads, iCloud Drive and other "
+            "drives. In System Settings, under Privacy & Security, add "
+            f"{Path(sys.executable).resolve()} to Full Disk Access, or move the vault elsewhere. "
+            "Then install again. If neither helps, the log has the cause.",
         )
 
     def _reach(self) -> None:

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
@@ -39,7 +40,7 @@ class Manager(ABC):
     remedy: ClassVar[str]
 
     def __init__(self, vault: Path, name: str, log: Path) -> None:
-        self.name = name
+        self.name, self.vault = name, vault
         self.arguments = [
             "run",
             *("--vault", str(vault.absolute())),
@@ -57,6 +58,10 @@ class Manager(ABC):
         except OSError as error:
             raise self._file_error("write", error) from error
         return self.definition
+
+    def confirm_access(self, has_read: Callable[[], bool], say: Callable[[str], None]) -> None:
+        """Raise if the started service may not read the vault."""
+        return  # most systems let it read whatever its user can
 
     def uninstall(self) -> bool:
         """Stop and remove the service. False if it was not installed."""

@@ -1,8 +1,10 @@
 """Compares the disk with the index. One routine serves start-up, events and rescans."""
 
+import errno
 import math
 import os
 import stat
+import sys
 import time
 from collections.abc import Collection
 from pathlib import Path
@@ -12,12 +14,15 @@ from msgspec import Struct
 from notesync.errors import UnreadableError
 from notesync.formats import MAX_BYTES, Format, format_of
 from notesync.model.subjects import Notice, Treatment
+from notesync.store.disk import is_link, open_existing, patiently
 from notesync.store.state import Store
 from notesync.text import content_hash
 from notesync.watch.ignore import IgnoreRules
 
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
-_NO_LINK = getattr(os, "O_NOFOLLOW", 0)
+# On Windows a folder's listing gives no inode, and `st_ctime` is the time of creation.
+_HAS_FULL_STAMPS = sys.platform != "win32"
+_EVICTED = ("It is in iCloud only.", "Download it.")
 _BY_PATH = (Treatment.IGNORED, Treatment.STRAY)
 
 
@@ -121,7 +126,7 @@ class Scanner:
             except OSError as error:
                 self._cannot_enter(path, error)
                 continue
-            if stamp == _stamp(info):
+            if stamp == stamp_of(info):
                 seen(path)
             else:
                 self._visit(prefix, entry.name, info)
@@ -132,20 +137,20 @@ class Scanner:
             evicted = prefix + name[1:].removesuffix(".icloud")
             is_stub = name.endswith(".icloud") and not os.path.lexists(self._base + evicted)
             if is_stub and format_of(evicted) and self._admits(evicted):
-                error = UnreadableError("It is in iCloud only.", "Download it.")
-                self._compare(evicted, Found.of(error))
+                self._compare(evicted, Found.of(UnreadableError(*_EVICTED)))
+        elif is_link(info):
+            self._report_link(path)
         elif stat.S_ISDIR(info.st_mode):
             if self._admits(path + "/"):
                 self._walk(path + "/")
-        elif stat.S_ISLNK(info.st_mode):
-            self._report_link(path)
         elif stat.S_ISREG(info.st_mode):
-            self._visit_file(path, info)
+            # A lesser stamp can outlast a change, so it does not overrule an event.
+            self._visit_file(path, info if _HAS_FULL_STAMPS else None)
 
     def _visit_file(self, path: str, info: os.stat_result | None = None) -> None:
         if not (format_of(path) and self._admits(path)):
             return
-        if info and self._trusted.get(path) == _stamp(info):
+        if info and self._trusted.get(path) == stamp_of(info):
             self._seen.append(path)
         elif found := read(self._base + path, info):
             self._compare(path, found)
@@ -187,8 +192,8 @@ def read(file: str, info: os.stat_result | None = None) -> Found | None:
     """None if the file is gone."""
     now = time.time_ns()
     try:
-        with open(file, "rb", buffering=0, opener=_open_no_link) as opened:
-            info = info or os.fstat(opened.fileno())  # on Windows, a listing's is not the same
+        with open(file, "rb", buffering=0, opener=_open) as opened:
+            info = info or os.fstat(opened.fileno())
             limit = MAX_BYTES[format_of(file) or Format.NOTE]
             if info.st_size > limit:
                 remedy = "Split it, or add it to `ignore`."
@@ -201,21 +206,24 @@ def read(file: str, info: os.stat_result | None = None) -> Found | None:
     # A file that is changed twice within one tick of its clock keeps its stamp.
     tick = 2 * 10**9 if info.st_mtime_ns % 10**9 == 0 else 5 * 10**7
     age = min(abs(now - info.st_mtime_ns), abs(now - info.st_ctime_ns))
-    stamp = _stamp(info) if age > tick else UNTRUSTED
+    stamp = stamp_of(info) if age > tick else UNTRUSTED
     return Found(data, content_hash(data), stamp, (now - age) / 1e9)
 
 
-def _open_no_link(file: str, flags: int) -> int:
-    """A note may have been replaced by a link since it was listed."""
-    return os.open(file, flags | _NO_LINK)
+def _open(file: str, flags: int) -> int:
+    return patiently(lambda: open_existing(file, flags), BlockingIOError)
 
 
-def _stamp(info: os.stat_result) -> int:
-    return hash((info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino))
+def stamp_of(info: os.stat_result) -> int:
+    inode = info.st_ino if _HAS_FULL_STAMPS else 0
+    return hash((info.st_mtime_ns, info.st_ctime_ns, info.st_size, inode))
 
 
 def _cannot_read(error: OSError) -> UnreadableError:
-    return UnreadableError(f"It cannot be read: {error.strerror}.", "Check its permissions.")
+    if error.errno == errno.EDEADLK:  # macOS will not fetch it for this process
+        return UnreadableError(*_EVICTED)
+    remedy = "Close it there." if isinstance(error, BlockingIOError) else "Check its permissions."
+    return UnreadableError(f"It cannot be read: {error.strerror}.", remedy)
 
 
 def _within(known: Collection[str], paths: Collection[str] | None) -> set[str]:

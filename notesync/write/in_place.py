@@ -3,15 +3,15 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from notesync.errors import NotesyncError
+from notesync.store.disk import open_existing
 from notesync.write.lease import lease
 from notesync.write.modified import just_after, set_modified
-
-_FLAGS = os.O_RDWR | getattr(os, "O_BINARY", 0) | getattr(os, "O_NOFOLLOW", 0)
 
 
 class ChangedError(Exception):
@@ -46,7 +46,7 @@ class OpenNote:
         self._left: tuple[bytes, int] | None = None  # the bytes and the time that we gave it
         try:
             _check_writable(file)
-            self._descriptor = os.open(file, _FLAGS)  # no O_CREAT: a removed note stays removed
+            self._descriptor = open_existing(file, os.O_RDWR)  # a removed note stays removed
         except FileNotFoundError:
             raise ChangedError from None
 
@@ -82,7 +82,7 @@ class OpenNote:
 
     def sync(self, old: bytes, new: bytes) -> None:
         try:
-            self._flush()
+            flush(self._descriptor)
         except OSError:
             # What is on the disk is unknown now, and the record of this write is about to go.
             with self._undoing(), self.holding(new):
@@ -103,16 +103,9 @@ class OpenNote:
     def _undoing(self) -> Iterator[None]:
         try:
             yield
-            self._flush()
+            flush(self._descriptor)
         except OSError as error:
             raise TornError(self._file, error) from None
-
-    def _flush(self) -> None:
-        try:
-            os.fsync(self._descriptor)
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network shares have no sync
-                raise
 
     def _overwrite(self, old: bytes, new: bytes) -> None:
         # The file grows first, so a full disk is met before any byte of the user's has moved.
@@ -147,6 +140,20 @@ class OpenNote:
             data = data[os.write(self._descriptor, data) :]
 
 
+def flush(descriptor: int) -> None:
+    """Wait until the file is on the disk."""
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network shares have no sync
+            raise
+    if sys.platform == "darwin":  # where `fsync` stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # not every file system can do more
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def rewrite(file: Path, old: bytes, new: bytes) -> None:
     """Make the file hold `new`, if it holds `old`."""
     with closing(OpenNote(file)) as note:
@@ -158,7 +165,7 @@ def create(file: Path) -> None:
     """An empty note, where there is none."""
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        os.close(os.open(file, _FLAGS | os.O_CREAT | os.O_EXCL, 0o666))
+        os.close(os.open(file, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666))
     except FileExistsError:
         raise ChangedError from None
 

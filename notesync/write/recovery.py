@@ -2,16 +2,28 @@
 
 import errno
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from notesync.store.disk import is_link
 from notesync.store.writes import Write, Writes
 from notesync.text import content_hash
-from notesync.write.in_place import ChangedError, OpenNote, TornError, create, remove, rewrite
+from notesync.write.in_place import (
+    ChangedError,
+    OpenNote,
+    TornError,
+    create,
+    flush,
+    remove,
+    rewrite,
+)
 from notesync.write.torn import is_torn
 
-_MOST_OPEN = 32  # notes that wait for the disk together. macOS allows a process 256 open files.
+# Notes that wait for the disk together. macOS allows a process 256 open files, and on Windows an
+# editor cannot save a note while we have it open.
+_MOST_OPEN = 1 if sys.platform == "win32" else 32
 
 
 def write_all(root: Path, record: Writes, writes: list[Write]) -> dict[str, Exception]:
@@ -59,7 +71,7 @@ def _inside(root: Path, path: str) -> Path:
     folder = root
     for name in path.split("/")[:-1]:
         folder /= name
-        if folder.is_symlink():
+        if os.path.lexists(folder) and is_link(folder.lstat()):
             raise OSError(errno.ELOOP, f"its folder {name} is a link")
     return root / path
 
@@ -73,7 +85,7 @@ def recover(root: Path, write: Write, rescue_folder: Path) -> Path | None:
         found = None
     if found in (write.old, write.new):
         with suppress(OSError), file.open("r+b") as whole:
-            os.fsync(whole.fileno())  # it may be whole only in memory, and its record is to go
+            flush(whole.fileno())  # it may be whole only in memory, and its record is to go
         return None
     old = write.old or b""
     if found is not None and (found == old or is_torn(found, old, write.new)):
@@ -99,5 +111,5 @@ def _rescue(file: Path, old: bytes, folder: Path) -> Path:
     with copy.open("wb") as rescued:
         rescued.write(old)
         rescued.flush()
-        os.fsync(rescued.fileno())
+        flush(rescued.fileno())
     return copy

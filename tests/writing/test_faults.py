@@ -17,6 +17,7 @@ from notesync.write import in_place
 from notesync.write.in_place import ChangedError, TornError, rewrite
 from notesync.write.recovery import recover, write_all
 from notesync.write.torn import is_torn
+from tests.needs import needs_links, not_on_windows
 from tests.world import BASE_VAULT, CLIENT, NOTHING, Effect
 from tests.writing.test_user_text import outside
 
@@ -36,6 +37,7 @@ print(flush=True)
 signal.sigtimedwait([signal.SIGIO], 30)
 """
 needs_leases = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has leases")
+not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="macOS tells of no open file")
 
 
 class Killed(BaseException):
@@ -209,11 +211,11 @@ def test_an_edit_after_a_crash_survives_and_the_note_as_it_was_is_kept(world, mo
     assert any(str(copy) in problem.message for problem in world.status().problems)
 
 
-@needs_leases
+@not_on_macos
 def test_a_torn_note_that_cannot_be_repaired_yet_keeps_its_record(make_world, monkeypatch):
     world = make_world()
     assert crash(world, monkeypatch, step=5)
-    with (world.root / CLIENT).open(), pytest.raises(TornError, match="open in another program"):
+    with (world.root / CLIENT).open("a"), pytest.raises(TornError, match="open in another program"):
         world.run()
     world.run()
     assert outside(world) == BASE_VAULT[CLIENT]
@@ -263,7 +265,7 @@ def test_a_read_only_note_is_held_until_it_can_be_written(world):
     assert world.wait(minutes=5) == Effect([], [CLIENT])
 
 
-@needs_leases
+@not_on_macos
 def test_a_note_that_is_open_elsewhere_is_written_once_it_is_closed(world):
     with (world.root / CLIENT).open("a"):
         world.tick_task()
@@ -281,6 +283,7 @@ def test_a_note_that_a_file_server_holds_is_read_once_it_lets_go(tmp_path):
         assert read(str(file)).content == SHORT
 
 
+@not_on_windows("way to replace a file that is open")
 def test_a_file_that_an_editor_renames_over_the_note_mid_write_wins(tmp_path):
     file, saved = tmp_path / "note.md", tmp_path / "note.tmp"
     file.write_bytes(SHORT)
@@ -293,6 +296,7 @@ def test_a_file_that_an_editor_renames_over_the_note_mid_write_wins(tmp_path):
     assert file.read_bytes() == b"The editor's."
 
 
+@needs_links
 def test_no_note_is_created_through_a_link_that_leaves_the_vault(tmp_path, record):
     root, elsewhere = tmp_path / "vault", tmp_path / "elsewhere"
     root.mkdir()

@@ -10,6 +10,7 @@ from watchdog import events
 
 from notesync.daemon.until_stopped import Daemon
 from notesync.watch import observer
+from tests.needs import needs_links
 from tests.process import until
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -123,6 +124,7 @@ def test_a_vault_that_goes_away_and_comes_back_loses_no_note(watched, tmp_path):
     assert {entry.change for entry in world.vault.store.journal.entries()} == {"edited"}
 
 
+@needs_links
 def test_a_vault_that_moves_and_leaves_a_link_is_still_watched(watched, tmp_path):
     world = watched.world
     world.root.symlink_to(world.root.rename(tmp_path / "moved"))
@@ -174,6 +176,12 @@ def test_a_sleep_that_the_monotonic_clock_counts_gives_one_rescan_too(watched, m
     monkeypatch.setattr(watched.daemon._wakeups, "wait", sleep)
     watched.daemon._rest(watched.world.heartbeat)
     watched.assert_recovers_with_one_rescan("the machine slept, or its clock jumped")
+
+
+def test_a_new_time_zone_is_taken_up_with_one_rescan(watched, monkeypatch):
+    monkeypatch.setenv("TZ", "JST-9")
+    watched.assert_recovers_with_one_rescan("the time zone changed")
+    assert time.localtime(watched.world.now).tm_hour == 17  # it was 9 in Europe
 
 
 def test_a_save_in_the_manner_of_vim_is_no_change(watched):
