@@ -19,6 +19,8 @@ class Progress(StrEnum):
     STARTED = "in progress"
     DONE = "done"
     CANCELLED = "cancelled"
+    FORWARDED = "forwarded"
+    ARCHIVED = "archived"
 
 
 class Task(Struct, frozen=True, array_like=True, gc=False):
@@ -48,6 +50,10 @@ class Match(StrEnum):
     COLUMN = "column"
     UNDER_HEADING = "under a heading"
     UNDER_MENTION = "under a mention"
+    UNDER_LEAD_IN = "under a lead-in"
+    MAIL = "in its mail"
+    FOOTNOTE = "footnote"
+    EMBED = "embedded"
     TIE = "through"
     OVERVIEW = "for an overview"
 
@@ -69,6 +75,8 @@ class Flag(StrEnum):
     FINISHED = "finished"
     QUIET = "gone quiet"
     STALLED = "stalled"
+    COMING = "coming"
+    NEXT_STEP = "next step"
 
 
 class Child(Struct, frozen=True, array_like=True, gc=False):
@@ -98,9 +106,13 @@ class Source(Struct, frozen=True, array_like=True, gc=False):
     silent: str = ""  # the subject whose last news it is, when that is why it is flagged
     dates_itself: bool = False  # its date stands in its text or above it, and is not its note's
     child: Child | None = None
+    falls_on: dt.date | None = None  # in a brief: the day of what it says is coming
+    about: str = ""  # in a brief: the subject that it was picked for
 
     @property
     def flag_in_words(self) -> str:
+        if self.falls_on:
+            return f"{self.flag} on {self.falls_on}"
         if self.moved_from:
             return f"{self.flag} from {self.moved_from}"
         return f"{self.flag} since {self.date}" if self.silent else str(self.flag or "")

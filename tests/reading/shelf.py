@@ -12,7 +12,7 @@ from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
 from notesync.sources.today import on_day
 from notesync.store.index import unpack
-from notesync.text import fold
+from notesync.text import name_key
 from tests.world import CLIENT, DAILY
 
 TODAY = dt.date(2031, 3, 4)
@@ -33,7 +33,7 @@ class Shelf:
         self.subjects = {subject.path: subject for subject in subjects if subject}
         self.directory = Directory(
             {path: subject.identity for path, subject in self.subjects.items()},
-            lambda name: [path for path in files if fold(title_of(path)) == name],
+            lambda name: [path for path in files if name_key(title_of(path)) == name],
         )
         anchors = {key: text for each in readings for key, text in each.anchors().items()}
         extractor = Extractor(self.directory, self.settings, anchors.get)
