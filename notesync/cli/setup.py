@@ -9,6 +9,7 @@ import typer
 from notesync.cli.options import Folder, Json, Yes
 from notesync.cli.terminal import is_interactive, say, show, show_json
 from notesync.config.account import DIGEST, read_account
+from notesync.config.hosts import origin
 from notesync.config.places import find_vault
 from notesync.errors import UsageError
 from notesync.report.text import Line, some
@@ -24,7 +25,7 @@ def init(
     ] = None,
     vault: Folder = None,
     yes: Yes = False,
-    provider: Annotated[str, typer.Option(help="digest, anthropic or openai.")] = "",
+    provider: Annotated[str, typer.Option(help="digest, local, anthropic or openai.")] = "",
     model: Annotated[str, typer.Option(help="The model's name.")] = "",
     base_url: Annotated[
         str, typer.Option(metavar="URL", help="The server, if not the provider's own.")
@@ -48,6 +49,10 @@ def set_key(
     provider: Annotated[
         str, typer.Argument(help="anthropic or openai. [default: the one in use]")
     ] = "",
+    base_url: Annotated[
+        str,
+        typer.Option(metavar="URL", help="The key's server. [default: the one in use]"),
+    ] = "",
 ) -> None:
     """Read a key from the keyboard or a pipe, and keep it in a file that only you can read."""
     from notesync.config.keys import save_key
@@ -55,8 +60,12 @@ def set_key(
     provider = provider or read_account().provider
     if provider not in ("anthropic", "openai"):
         raise UsageError("Whose key is it?", "Run `notesync key set anthropic`, or `openai`.")
+    if base_url and not origin(base_url):
+        raise UsageError("The base URL is not a URL.", "It starts with http:// or https://.")
     key = typer.prompt("API key", hide_input=True) if is_interactive() else sys.stdin.readline()
-    say(f"Saved in {save_key(provider, key)}")
+    file, server = save_key(provider, key, base_url)
+    say(f"Saved in {file}")
+    say(f"It will be sent only to {server or f'the first {provider} server that you choose'}.")
 
 
 def eval(vault: Folder = None, json: Json = False) -> None:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from notesync.config import toml
+from notesync.config.hosts import OWN_URLS, origin
 from notesync.config.places import config_folder
 from notesync.config.schedule import Schedule
 from notesync.errors import UsageError
@@ -31,6 +32,12 @@ class Account(Struct, frozen=True, forbid_unknown_fields=True):
     timeout_seconds: Annotated[float, Meta(gt=0)] = 180
     eval_at: str = ""
     budget: Budget = Budget()
+    context_tokens: Annotated[int, Meta(ge=1024)] | None = None  # the model's window
+    workspace_id: Annotated[str, Meta(pattern=r"\A[!-~]*\Z")] = ""  # Anthropic's
+
+    @property
+    def url(self) -> str:
+        return self.base_url or OWN_URLS.get(self.provider, "")
 
     def model_for(self, kind: str) -> str:
         return DIGEST if self.provider == DIGEST else self.models.get(kind, self.model)
@@ -40,9 +47,12 @@ def account_file() -> Path:
     return config_folder() / "config.toml"
 
 
-def read_account() -> Account:
+def read_account(overridden: bool = True) -> Account:
+    """With `overridden` off, it is what the file alone says, unchecked."""
     file = account_file()
     table = toml.parse(file.read_bytes(), str(file)) if file.exists() else {}
+    if not overridden:
+        return toml.convert(table, Account, str(file))
     for key in ("provider", "model", "base_url"):
         if value := os.environ.get(f"NOTESYNC_{key.upper()}"):
             table[key] = value
@@ -56,7 +66,7 @@ def checked(account: Account) -> Account:
     if account.provider not in PROVIDERS:
         problem = f"There is no provider {account.provider!r}."
         raise wrong("provider", problem, f"Choose one of {', '.join(PROVIDERS)}.")
-    if account.base_url and not account.base_url.startswith(("http://", "https://")):
+    if account.base_url and not origin(account.base_url):
         raise wrong("base_url", "The base URL is not a URL.", "It starts with http:// or https://.")
     if account.provider == "openai" and not account.model:
         raise wrong("model", "The openai provider needs a model.", "Use its name on the server.")

@@ -12,7 +12,7 @@ from notesync.summarize import prompt
 from notesync.summarize.billing import total_cost
 from notesync.summarize.providers import Answer
 from notesync.summarize.providers.prices import price
-from notesync.summarize.selection import tokens
+from notesync.summarize.providers.thinking import USUAL_TOKENS, thinks
 from notesync.vault import Vault
 
 
@@ -73,6 +73,7 @@ def _plan(vault: Vault, account: Account, subject: Subject, trigger: Trigger, wh
     assignment = vault.assignment(subject, trigger)
     asked, kind = prompt.build(assignment, assignment.select()), assignment.kind
     calls = 1 + kind.review  # a review reads what the draft did, and writes no more
-    answer = Answer("", "", tokens(asked.system + asked.user) * calls, kind.max_chars // 2 * calls)
+    tokens_out = kind.max_chars // 2 + USUAL_TOKENS * thinks(model)
+    answer = Answer("", "", asked.tokens_in * calls, tokens_out * calls)
     cost = price(account, model, answer)
     return Planned(subject.path, trigger, why, model, calls, answer.tokens_in, cost)

@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from notesync.summarize.providers import (
     CallError,
     Prompt,
     ProviderError,
+    RefusedError,
     TooLongError,
     connect,
 )
@@ -37,16 +39,17 @@ def protocol(request):
 def _shared(protocol):
     """A client takes longer to make than a test takes to run."""
     with Loopback() as server, pytest.MonkeyPatch.context() as patch:
-        patch.setenv(f"{protocol.upper()}_API_KEY", server.key)
+        patch.setenv("NOTESYNC_API_KEY", server.key)
         yield server, connect(Account(protocol, MODELS[protocol], base_url=server.url))
 
 
 @pytest.fixture
 def server(_shared, protocol, monkeypatch):
     server = _shared[0]
-    monkeypatch.setenv(f"{protocol.upper()}_API_KEY", server.key)
+    monkeypatch.setenv("NOTESYNC_API_KEY", server.key)
     server.requests.clear()
     server.raw.clear()
+    server.rule = lambda body: None
     server.model.__init__()
     return server
 
@@ -127,6 +130,11 @@ def test_a_request_has_the_key_the_schema_and_a_limit_and_its_cost_is_counted(
         (400, error("prompt is too long: 250000 tokens"), TooLongError, "too long"),
         (400, error("No.", type="exceed_context_size_error", n_ctx=8192), TooLongError, "400"),
         (413, error("No."), TooLongError, "413"),
+        (400, [error("API key not valid.")], ProviderError, "400: API key not valid. Check the"),
+        (400, error("anthropic-workspace-id is required."), ProviderError, "Set `workspace_id`"),
+        (200, error("Upstream is down.", code=502), ProviderError, "502: Upstream is down"),
+        (200, error("No credits.", code=402), ProviderError, "No credits. Check your credit"),
+        (200, error("Over the context length.", code=400), TooLongError, "context length"),
         (200, {}, ProviderError, "not from a model API"),
         (200, [], ProviderError, "not from a model API"),
         (200, '{"content": [', ProviderError, "not from a model API"),
@@ -157,7 +165,8 @@ def test_retry_after_is_handed_on_and_not_slept(server, ask):
 @pytest.mark.parametrize(
     ("stop", "raised"),
     [
-        *[(stop, RejectedError) for stop in "max_tokens length refusal content_filter".split()],
+        *[(stop, RejectedError) for stop in "max_tokens length".split()],
+        *[(stop, RefusedError) for stop in "refusal content_filter".split()],
         *[(stop, RejectedError) for stop in "tool_use pause_turn stop_sequence".split()],
         ("schema_enforcement_failed", RejectedError),
         ("model_context_window_exceeded", TooLongError),
@@ -209,12 +218,35 @@ def test_a_timeout_is_one_calls_fault_and_may_be_billed(server, protocol):
     assert calls[0].cost_usd > 0
 
 
+@pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\n\r\n", b"HTTP/1.0 200 OK\r\nslow: "])
+def test_a_server_that_trickles_meets_the_deadline(server, protocol, start):
+    def trickle(connection):
+        connection.write(start)
+        for _ in range(2000):  # until the client hangs up
+            connection.write(b" ")
+            time.sleep(0.01)
+
+    server.rule = lambda body: trickle
+    account = Account(protocol, MODELS[protocol], base_url=server.url, timeout_seconds=0.1)
+    with pytest.raises(CallError, match="did not answer in time"):
+        connect(account).ask("m", PROMPT)
+
+
+@pytest.mark.parametrize("sent", [b"", b"HTTP/1.0 200 OK\r\ncontent-length: 99\r\n\r\n{"])
+def test_a_connection_that_breaks_after_sending_may_be_billed(server, ask, sent):
+    server.raw.append(lambda connection: connection.write(sent))
+    with pytest.raises(ProviderError, match="connection broke"):
+        ask()
+    assert ask.calls[0].cost_usd > 0
+
+
 def test_a_server_that_is_down_is_the_providers_fault(server, protocol):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         account = Account(protocol, "m", base_url=f"http://127.0.0.1:{deaf.getsockname()[1]}")
-        with pytest.raises(ProviderError, match="cannot be reached"):
+        with pytest.raises(ProviderError, match="cannot be reached") as raised:
             connect(account).ask("m", PROMPT)
+    assert not raised.value.may_be_billed
 
 
 def test_a_prompt_that_is_too_long_is_retried_smaller(served_world, server):

@@ -8,10 +8,12 @@ def price(account: Account, model: str, answer: Answer) -> float | None:
     """None if the price is unknown, which is not the same as free."""
     from genai_prices import Usage, calc_price
 
+    cached = min(answer.tokens_cached, answer.tokens_in)
     usage = Usage(
         input_tokens=answer.tokens_in,
         output_tokens=answer.tokens_out,
-        cache_read_tokens=min(answer.tokens_cached, answer.tokens_in),
+        cache_read_tokens=cached,
+        cache_write_tokens=min(answer.tokens_to_cache, answer.tokens_in - cached),
     )
     try:
         return float(calc_price(usage, model, provider_api_url=account.base_url or "-").total_price)
