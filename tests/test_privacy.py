@@ -45,7 +45,7 @@ def test_hidden_text_is_purged_and_never_sent(make_world, way, account):
     world.run(seconds=600)
     assert world.model.prompts
     assert "bankrupt" not in world.everything_sent()
-    assert "<previous>" not in world.model.prompts[0].user
+    assert "<old " not in world.model.prompts[0].user
     for path in (CLIENT, "Company.md", "Brief.md"):
         assert "bankrupt" not in world.read(path)
     assert b"bankrupt" not in stored()
@@ -178,7 +178,7 @@ def test_an_edit_beside_a_change_to_a_private_note_purges_nothing(make_world):
     world.edit(DIARY, "soon", "later")
     world.write("Secrets.md", "#private\n\nI may soon go to the bakery.")
     assert world.run() == ONE_CALL_ONE_WRITE
-    assert "<previous>" in world.model.prompts[-1].user
+    assert "<old " in world.model.prompts[-1].user
 
 
 def test_a_roll_up_that_is_switched_off_is_purged_too(make_world):

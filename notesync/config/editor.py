@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from notesync.config.task_plugins import TaskPlugins, read_task_plugins
 from notesync.formats import without_suffix
 from notesync.text import fold
 
@@ -36,6 +37,7 @@ class Editor(Struct, frozen=True):
     journal_title_format: str = ""  # of Logseq's journal pages, in Java's tokens
     markdown_links: bool = False  # Obsidian is set to write them in place of wikilinks
     excluded: tuple[str, ...] = ()  # Obsidian's Excluded files: how paths begin, or /patterns/
+    tasks: TaskPlugins = TaskPlugins()
 
 
 def read_editor(root: Path) -> Editor:
@@ -54,6 +56,7 @@ def read_editor(root: Path) -> Editor:
         journal_title_format=next(iter(_TITLE_FORMAT.findall(logseq)), ""),
         markdown_links=app.get("useMarkdownLinks") is True,
         excluded=tuple(filter(None, map(str, excluded))) if isinstance(excluded, list) else (),
+        tasks=read_task_plugins(root),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from notesync.config import statuses, toml
+from notesync.config import patterns, statuses, toml
 from notesync.config.editor import Editor, read_editor
 from notesync.config.kinds import Kind, read_kinds
 from notesync.config.places import FILE, no_vault
@@ -25,6 +25,7 @@ class Timing(Struct, frozen=True, forbid_unknown_fields=True):
 class _File(Struct, forbid_unknown_fields=True):
     me: str = ""
     ignore: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
     ignore_properties: tuple[str, ...] = ()
     kinds: dict[str, dict[str, Any]] = {}
     timing: Timing = Timing()
@@ -39,6 +40,7 @@ class Settings(Struct, frozen=True):
     age_out_days: dict[str, float | None]
     editor: Editor
     me: str = ""  # whose notes they are
+    include: tuple[str, ...] = ()
 
     @property
     def overview_kinds(self) -> dict[str, Kind]:
@@ -68,7 +70,8 @@ def parse_settings(data: bytes, editor: Editor) -> Settings:
         problem = f"{FILE} cannot set `{misplaced}`, because vaults get cloned and shared."
         raise UsageError(problem, "Move it to your own config.toml; `notesync init` shows where.")
     file = toml.convert(table, _File, FILE)
-    _check_patterns(file.ignore)
+    patterns.check("ignore", file.ignore)
+    patterns.check("include", file.include)
     age_outs = {**_AGE_OUT_DAYS, **file.age_out_days}
     return Settings(
         ignore=file.ignore,
@@ -77,16 +80,9 @@ def parse_settings(data: bytes, editor: Editor) -> Settings:
         timing=file.timing,
         age_out_days={statuses.meaning(s): _days(s, days) for s, days in age_outs.items()},
         editor=editor,
+        include=file.include,
         me=file.me.strip(),
     )
-
-
-def _check_patterns(patterns: tuple[str, ...]) -> None:
-    # A pattern that silently matches nothing would send what it was meant to hide.
-    for pattern in patterns:
-        if pattern.startswith("./") or pattern.endswith("\\") or pattern.strip() == "!":
-            problem = f"{FILE}: the `ignore` pattern {pattern!r} can match nothing."
-            raise UsageError(problem, 'Write it as in .gitignore, like "Diary/".')
 
 
 def _days(status: str, value: object) -> float | None:

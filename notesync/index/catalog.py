@@ -1,20 +1,20 @@
 """Who is in the vault: its notes by name, and the directory of its subjects."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
-from notesync.formats import is_note
+from notesync.formats import format_of, is_note
 from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
 from notesync.store.state import Store
 from notesync.text import fold
 from notesync.watch.ignore import IgnoreRules
-from notesync.watch.scan import Scan
+from notesync.watch.scan import Scan, Scanner
 
 if TYPE_CHECKING:
     from notesync.sources.directory import Directory
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Catalog:
     def __init__(self, root: Path, store: Store, settings: Settings) -> None:
         self.root, self.store, self.settings = root, store, settings
-        self.rules = IgnoreRules(settings)
+        self.rules = IgnoreRules(root, settings)
         self.overviews: dict[str, str] = {}  # the kind of each note that a kind names
         self._directory: Directory | None = None
 
@@ -71,26 +71,43 @@ class Catalog:
     def is_ignored(self, path: str) -> bool:
         return bool(self.rules.for_path(path) or self.rules.for_file(path))
 
+    def scan(self, paths: Collection[str] | None, reread: bool) -> Scan:
+        """A twin is a conflict copy only beside its original, so it is judged when that moves."""
+        store, stamps = self.store, self.store.files.stamps
+        scan = Scanner(self.root, self.rules, store, reread).scan(paths)
+        if stamps and (moved := {*scan.gone, *(p for p in scan.changed if p not in stamps)}):
+            from notesync.watch.twins import originals_of
+
+            others = {*stamps, *store.notices} - moved
+            twins = [path for path in others if not moved.isdisjoint(originals_of(path))]
+            more = Scanner(self.root, self.rules, store).scan(twins)
+            scan.changed |= more.changed
+            scan.gone += more.gone
+            scan.notices |= more.notices
+        return scan
+
     def now_ignored(self, scan: Scan) -> set[str]:
         """The files that left the index by a rule, or by a move to where a rule applies."""
-        ignored = set(filter(self.is_ignored, scan.gone))
-        if not self.settings.ignore:
-            return ignored
+        hidden = set(filter(self.rules.hides, scan.gone))
         arrived = {found.hash for found in scan.changed.values()}
-        vanished = [p for p in scan.gone if self.store.files.hash(p) not in arrived]
-        if any(
-            notice and notice.treatment is Treatment.IGNORED for notice in scan.notices.values()
-        ):
-            return ignored.union(vanished)  # what is ignored is not read, so it could be any
-        names = {path.rpartition("/")[2] for path in vanished}
-        names = {name for path, name in self._files_named(names) if self.is_ignored(path)}
-        return ignored.union(path for path in vanished if path.rpartition("/")[2] in names)
+        vanished = {p for p in scan.gone if self.store.files.hash(p) not in arrived} - hidden
+        if not vanished:
+            return hidden
+        if any(notice and self.rules.hides(path) for path, notice in scan.notices.items()):
+            return hidden | vanished  # what is hidden is not read, so it could be any
+        names = {path.rpartition("/")[2] for path in self.hidden_files()}
+        return hidden.union(path for path in vanished if path.rpartition("/")[2] in names)
 
-    def _files_named(self, names: set[str]) -> Iterator[tuple[str, str]]:
-        for folder, folders, files in os.walk(self.root) if names else ():
-            folders[:] = [name for name in folders if not name.startswith(".")]
-            for name in names.intersection(files):
-                yield Path(folder, name).relative_to(self.root).as_posix(), name
+    def hidden_files(self) -> Iterator[str]:
+        """Those that a rule hides by their name or place. They are listed, and never opened."""
+        for path, notice in self.store.notices.items():
+            if notice.treatment is not Treatment.IGNORED or not self.rules.hides(path):
+                continue
+            if not path.endswith("/"):
+                yield path
+            for folder, _, names in os.walk(self.root / path):
+                inside = Path(folder).relative_to(self.root).as_posix()
+                yield from (f"{inside}/{name}" for name in names if format_of(name))
 
     def missing_note(self, path: str) -> Subject:
         """A named kind's note that is not in the index. It is created when it is first written."""

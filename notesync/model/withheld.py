@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+# Every privacy mark has one of these, so a text without them needs no closer look.
+PRIVATE_STEMS = ("privat", "confidential", "vertraulich")
+
 
 class Kept(StrEnum):
     """The sorts of thing that are kept back."""

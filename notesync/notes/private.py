@@ -3,12 +3,13 @@
 import re
 
 from notesync.model.sources import Cells
+from notesync.model.withheld import PRIVATE_STEMS
 from notesync.notes import links
 from notesync.text import fold, words
 from notesync.words import NO, YES
 
 _WORDS = ("private", "confidential", "privat", "vertraulich")
-_STEMS = (b"privat", b"confidential", b"vertraulich")
+_STEMS = tuple(stem.encode() for stem in PRIVATE_STEMS)
 # The properties, columns and header lines whose value can be one of those words.
 _LABELS = "tags tag status visibility privacy access classification sensitivity".split()
 

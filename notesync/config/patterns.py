@@ -1,0 +1,44 @@
+"""`ignore` and `include`: the patterns of .gitignore, and paths as people type them instead."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from notesync.config.places import FILE
+from notesync.errors import UsageError
+
+_OUTSIDE = re.compile(r"\.\.?[/\\]|~[/\\]|[A-Za-z]:[/\\]")
+_TAG = re.compile(r"#[\w-]+")
+_BACKSLASH = re.compile(r"\\(?![#!\[\] ?])")  # one that escapes nothing divides folders
+
+
+def check(setting: str, patterns: Sequence[str]) -> None:
+    """A pattern that silently matches nothing would send what it was meant to hide."""
+    for pattern in patterns:
+        if remedy := _remedy(pattern):
+            problem = f"{FILE}: the `{setting}` pattern {pattern!r} can match nothing."
+            raise UsageError(problem, remedy)
+
+
+def _remedy(pattern: str) -> str:
+    if _OUTSIDE.match(pattern) or pattern.strip() == "!":
+        return 'Write it from the top of the vault, as in .gitignore, like "Diary/".'
+    if any(sign < " " for sign in pattern):
+        return 'Divide folders with /, like "Journal/tax/".'
+    if _TAG.fullmatch(pattern):
+        return f'It takes paths, not tags. For a folder of that name, write "{pattern}/".'
+    return ""
+
+
+def spellings(patterns: Sequence[str]) -> Iterator[str]:
+    """Each as git would read it, and as the name of a folder or a note."""
+    for number, typed in enumerate(patterns):
+        pattern = re.sub("/+", "/", _BACKSLASH.sub("/", typed.strip()))
+        # With nothing before it to make an exception to, ! is part of a name.
+        sign = "!" if number and pattern.startswith("!") else ""
+        pattern = re.sub(r"^(?=[#!])", r"\\", pattern.removeprefix(sign))
+        literal = re.sub(r"(?<!\\)([\[\]])", r"\\\1", pattern)
+        linked = pattern[2:-2] if pattern[:2] + pattern[-2:] == "[[]]" else pattern
+        for each in filter(None, dict.fromkeys((pattern, literal, linked))):
+            yield sign + each
+            if not each.endswith(("/", "*")):
+                yield f"{sign}{each}.md"

@@ -1,0 +1,170 @@
+"""Which of a vault's files git ignores. They are read, but feed no note that git could commit."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from notesync.formats import is_note
+
+IGNORE_FILE = ".gitignore"
+_EXCLUDE = ".git/info/exclude"
+_GLOBAL = "your global ignore file"
+_EXCLUDES_FILE = re.compile(r'^\s*excludesfile\s*=\s*"?([^"\r\n#;]+)', re.I | re.M)
+_IGNORE_CASE = re.compile(r"^\s*ignorecase\s*=\s*true", re.I | re.M)
+
+
+class GitRules:
+    """As they are at one moment. Each file is read when it is first needed, and then kept."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._top = next((p for p in (root, *root.parents) if os.path.exists(p / ".git")), None)
+        self._prefix = "".join(f"{n}/" for n in root.relative_to(self._top or root).parts)
+        self._texts: dict[str, str] = {}  # by folder, from the top of the repository
+        self._by_folder: dict[str, str] = {}
+
+    def __bool__(self) -> bool:
+        return self._top is not None
+
+    def signature(self, folders: Iterable[str]) -> list[tuple[str, str]]:
+        """All the patterns that bear on these folders. Only the files are read: no parser loads."""
+        every = {*folders_above(self._prefix), *(self._prefix + folder for folder in folders)}
+        found = [(folder, text) for folder in every if (text := self._text(folder))]
+        return sorted(found + self._repository_wide)
+
+    def ignored_by(self, path: str) -> str:
+        """The file that has the pattern, if git ignores the path."""
+        if not self or self._ignores_vault:
+            return ""
+        return self._ignored_by(self._prefix + path)
+
+    def tracks(self, path: str) -> bool:
+        """A file that was added stays tracked, whatever the patterns say."""
+        return path in self._tracked
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        try:
+            info = (self._git_folder / "index").stat()
+        except OSError:
+            return frozenset()
+        return _tracked_files(self._root, (info.st_mtime_ns, info.st_size, info.st_ino))
+
+    @cached_property
+    def _ignores_vault(self) -> bool:
+        """Then no note of it can reach a commit."""
+        excepts_some = re.search(r"^!(?!/?\.)", self._text(self._prefix), re.M)
+        is_ignored = self._ignored_by(self._prefix) or (
+            self._ignored_by(self._prefix + "any.md")
+            and self._ignored_by(self._prefix + "a/a.md")
+            and not excepts_some
+            and not any("\n!" in "\n" + self._text(f) for f in folders_above(self._prefix)[:-1])
+        )
+        return bool(is_ignored) and not any(map(is_note, self._tracked))
+
+    def _ignored_by(self, path: str) -> str:
+        """Nothing can be taken back out of an ignored folder, and the nearest file decides."""
+        if not path:
+            return ""
+        folders = folders_above(path.removesuffix("/"))
+        if folders[-1] not in self._by_folder:
+            self._by_folder[folders[-1]] = self._ignored_by(folders[-1])
+        if outer := self._by_folder[folders[-1]]:
+            return outer
+        files = [(f, f + IGNORE_FILE, self._text(f)) for f in reversed(folders)]
+        for folder, name, text in files + [("", *each) for each in self._repository_wide]:
+            says = _matcher(text, self._ignores_case)(path[len(folder) :]) if text else None
+            if says is not None:
+                return name if says else ""
+        return ""
+
+    def _text(self, folder: str) -> str:
+        if folder not in self._texts:
+            self._texts[folder] = _read(f"{self._top}/{folder}{IGNORE_FILE}")
+        return self._texts[folder]
+
+    @cached_property
+    def _git_folder(self) -> Path:
+        """In a worktree or a submodule, `.git` is a file that says where."""
+        top = self._top or self._root
+        return top / (_read(top / ".git").removeprefix("gitdir:").strip() or ".git")
+
+    @cached_property
+    def _common_folder(self) -> Path:
+        return self._git_folder / _read(self._git_folder / "commondir").strip()
+
+    @cached_property
+    def _config(self) -> str:
+        files = (
+            _users_folder() / "config",
+            Path.home() / ".gitconfig",
+            self._common_folder / "config",
+        )
+        return "\n".join(map(_read, files))
+
+    @cached_property
+    def _ignores_case(self) -> bool:
+        return bool(_IGNORE_CASE.search(self._config))
+
+    @cached_property
+    def _repository_wide(self) -> list[tuple[str, str]]:
+        named = _EXCLUDES_FILE.findall(self._config)
+        users = os.path.expanduser(named[-1].strip()) if named else _users_folder() / "ignore"
+        return [(_EXCLUDE, _read(self._common_folder / "info/exclude")), (_GLOBAL, _read(users))]
+
+
+def folders_above(path: str) -> list[str]:
+    """From "" down to the path's own folder, each ending in /."""
+    return ["", *(path[: at + 1] for at, sign in enumerate(path) if sign == "/")]
+
+
+def _users_folder() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
+
+
+def _read(file: Path | str) -> str:
+    try:
+        with open(file, encoding="utf-8-sig", errors="replace") as opened:
+            return opened.read()
+    except OSError:
+        return ""
+
+
+@lru_cache(maxsize=256)
+def _matcher(text: str, ignores_case: bool) -> Callable[[str], bool | None]:
+    """Yes, no, or nothing said, of the path itself. Its folders have been asked about already."""
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    patterns: list[tuple[str, re.Pattern[str], bool | None]] = []
+    for line in reversed(text.splitlines()):
+        with suppress(ValueError, re.error):  # git passes over a broken pattern too
+            expression, ignores = GitIgnoreSpecPattern.pattern_to_regex(line)
+            if expression:
+                patterns.append(
+                    (line.rstrip(), re.compile(expression, re.I * ignores_case), ignores)
+                )
+
+    def says(path: str) -> bool | None:
+        for line, pattern, ignores in patterns:
+            found = pattern.search(path if line.endswith("/") else path.removesuffix("/"))
+            if found and (ignores or not found.lastgroup or found.end() == len(path)):
+                return ignores
+        return None
+
+    return says
+
+
+@lru_cache(maxsize=4)
+def _tracked_files(root: Path, stamp_of_index: object) -> frozenset[str]:
+    import subprocess
+
+    # A repository's own settings can name a program to run as its monitor.
+    command = ["git", "-c", "core.fsmonitor=", "-C", str(root), "ls-files", "-z"]
+    try:
+        listed = subprocess.run(command, capture_output=True, timeout=30, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return frozenset()
+    return frozenset(listed.decode(errors="replace").split("\0"))
