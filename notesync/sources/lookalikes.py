@@ -107,7 +107,7 @@ def _is_phrase_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
 
 def _is_word_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
     typed = spot.typed
-    if len(key) < 2 or not any(map(str.isalpha, key)) or _is_in_a_longer_name(spot):
+    if len(key) < 2 or not any(map(str.isalpha, key)) or is_in_a_longer_name(spot):
         return False
     if form.text.isupper() and (len(key) < 4 or usage(key) is not Usage.NONE):  # an acronym
         return typed.isupper() and key not in ("ok", "am", "pm")
@@ -146,7 +146,7 @@ def _has_another_legal_form(spot: Spot, form: Form) -> bool:
     return bool(own) and own.isdisjoint(same)
 
 
-def _is_in_a_longer_name(spot: Spot) -> bool:
+def is_in_a_longer_name(spot: Spot) -> bool:
     if spot.typed.islower():
         return False
     if may_be_a_name(spot.after):

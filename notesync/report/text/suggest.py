@@ -1,0 +1,53 @@
+"""`suggest`, on one screen."""
+
+from collections.abc import Iterator, Sequence
+
+from notesync.model.suggestions import Doubt
+from notesync.notes.links import title_of
+from notesync.report.suggest import Advice
+from notesync.report.text import Line, some
+from notesync.text import count
+
+ON_ONE_SCREEN = 6
+_IN_A_GLANCE = 3
+_MEANINGS = {
+    Doubt.FIRST_NAME: "may be {subject}",
+    Doubt.SHORT_FORM: "may be short for {subject}",
+    Doubt.NEAR_SPELLING: "may be a spelling of {subject}",
+    Doubt.FORMER_NAME: "is what {subject} was called",
+    Doubt.ORDINARY_WORD: "is an ordinary word too",
+    Doubt.SHARED_NAME: "is the name of several notes",
+    Doubt.ROW: "is in a pipeline, and is no subject",
+    Doubt.NO_NOTE: "has no note",
+}
+
+
+def suggest_lines(found: Sequence[Advice], everything: bool) -> Iterator[Line]:
+    if not found:
+        yield Line("Nothing to suggest: no name was found that seems to miss its subject.", "good")
+    shown, rest = some(found, None if everything else ON_ONE_SCREEN, "--all")
+    for number, each in enumerate(shown, 1):
+        yield from advice_lines(each, f"{number}. ")
+    yield from rest
+
+
+def advice_lines(advice: Advice, lead: str) -> Iterator[Line]:
+    example = advice.example
+    yield Line(lead + _headline(advice), "strong")
+    yield Line(f"   {example.path}:{example.line}  {example.text}", "faint")
+    yield Line(f"   {advice.remedy}")
+
+
+def glance_lines(found: Sequence[Advice]) -> Iterator[Line]:
+    """The top few, for `init`."""
+    if found:
+        yield from (Line(), Line("These match no subject yet (`notesync suggest`):", "strong"))
+        shown, rest = some(found, _IN_A_GLANCE)
+        yield from (*(Line(f"  {_headline(each)}") for each in shown), *rest)
+
+
+def _headline(advice: Advice) -> str:
+    subject = title_of(advice.subject or "")
+    meaning = _MEANINGS[advice.doubt].format(subject=subject)
+    times = f"{count(advice.count, 'time')} in {count(advice.files, 'file')}"
+    return f'"{advice.name}" {meaning}: {times}'
