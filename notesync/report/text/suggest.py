@@ -8,7 +8,7 @@ from notesync.report.suggest import Advice
 from notesync.report.text import Line, some
 from notesync.text import count
 
-ON_ONE_SCREEN = 6
+_ON_ONE_SCREEN = 5
 _IN_A_GLANCE = 3
 _MEANINGS = {
     Doubt.FIRST_NAME: "may be {subject}",
@@ -22,16 +22,20 @@ _MEANINGS = {
 }
 
 
+def on_screen(found: Sequence[Advice], everything: bool) -> tuple[Sequence[Advice], list[Line]]:
+    return some(found, None if everything else _ON_ONE_SCREEN, "--all")
+
+
 def suggest_lines(found: Sequence[Advice], everything: bool) -> Iterator[Line]:
     if not found:
         yield Line("Nothing to suggest: no name was found that seems to miss its subject.", "good")
-    shown, rest = some(found, None if everything else ON_ONE_SCREEN, "--all")
+    shown, rest = on_screen(found, everything)
     for number, each in enumerate(shown, 1):
-        yield from advice_lines(each, f"{number}. ")
+        yield from _advice_lines(each, f"{number}. ")
     yield from rest
 
 
-def advice_lines(advice: Advice, lead: str) -> Iterator[Line]:
+def _advice_lines(advice: Advice, lead: str) -> Iterator[Line]:
     example = advice.example
     yield Line(lead + _headline(advice), "strong")
     yield Line(f"   {example.path}:{example.line}  {example.text}", "faint")
