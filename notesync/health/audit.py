@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from notesync.notes.block import lines_of
+from notesync.model.subjects import Block
+from notesync.notes.block import OPEN_ITEM, lines_of
 from notesync.summarize.checks.grounding import Grounds
 from notesync.vault import Vault
 
@@ -36,9 +37,16 @@ def audit(vault: Vault, paths: Iterable[str] | None = None) -> Audit:
         subject = store.subjects[path]
         block, basis = subject.block, store.history.basis(path)
         # A stale summary is judged by the sources that it was written from, if those are known.
-        is_known = block and store.history.has_text(path, block.text)
-        if block and basis and is_known and not store.record(path).unwritten:
+        if block and basis and _was_written_here(vault, path, block):
             grounds = Grounds.of(subject, vault.settings.kinds[subject.kind], basis)
-            summaries.append(Ungrounded(path, grounds.missing("\n".join(lines_of(block.body)))))
+            story = [line for line in lines_of(block.body) if not line.startswith(OPEN_ITEM)]
+            summaries.append(Ungrounded(path, grounds.missing("\n".join(story))))
     findings = [Ungrounded(path, list(f.ungrounded)) for path, f in store.history.findings()]
     return Audit(Rate.of(summaries), Rate.of(findings))
+
+
+def _was_written_here(vault: Vault, path: str, block: Block) -> bool:
+    """Of a block that was found in the note, the sources and the day are not known."""
+    ours = (summary for _, summary in vault.store.history.of(path) if summary.reply)
+    is_on_record = any(summary.block.text == block.text for summary in ours)
+    return is_on_record and not vault.store.record(path).unwritten

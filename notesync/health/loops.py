@@ -92,7 +92,7 @@ def _is_idling(tally: Tally, fewest: int) -> bool:
 
 def _idle_in_words(tally: Tally, days: int) -> str:
     share = f"{tally.idle:,} of {tally.accepted:,}"
-    return f"{share} calls for changed sources in {days} days said nothing new"
+    return f"{share} calls in {days} days said nothing new"
 
 
 def culprit(vault: Vault, path: str) -> Culprit | None:

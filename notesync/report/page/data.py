@@ -97,7 +97,8 @@ def gather(vault: Vault) -> Page:
     year = ledger.tally("day", _midnight(_first_month(today)))
     by_day = {day: year.get(str(day), Tally()) for day in days}
     by_subject = ledger.tally("subject", _midnight(days[0]))
-    costliest = sorted(by_subject, key=lambda p: (-by_subject[p].cost_usd, -by_subject[p].total, p))
+    called = (path for path, tally in by_subject.items() if tally.total)
+    costliest = sorted(called, key=lambda p: (-by_subject[p].cost_usd, -by_subject[p].total, p))
     loop = find_loop(vault)
     signs = loop.suspects if loop else {}
 
@@ -159,7 +160,7 @@ def _by_month(by_day: Mapping[str, Tally]) -> dict[dt.date, Tally]:
 
 def _usage(vault: Vault, path: str, calls: Tally, days: Sequence[dt.date]) -> Usage:
     by_day = {day: Tally() for day in days}
-    for call in vault.store.ledger.latest(calls.total, path) if path else ():
+    for call in vault.store.ledger.latest(calls.total + calls.no_call, path) if path else ():
         if tally := by_day.get(dt.date.fromtimestamp(call.at)):
             tally.add(call.outcome, 1, call.cost_usd or 0.0, call.cost_usd is None)
     return Usage(path, calls, list(by_day.values()))

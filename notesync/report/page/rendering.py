@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from notesync.health.checkup import Trouble
+from notesync.model.calls import Outcome
 from notesync.model.sources import Change
 from notesync.report import text
 from notesync.report.page.data import Page
@@ -52,8 +53,9 @@ def render(page: Page) -> str:
     )
     anchors = {each.subject.path: f"s{n}" for n, each in enumerate(page.histories.shown)}
     suspects = {suspect.usage.path for suspect in page.suspects.shown}
+    environment.globals.update(Trouble=Trouble, Outcome=Outcome)
     template = environment.get_template("page.html")
-    return template.render(page=page, anchors=anchors, suspects=suspects, Trouble=Trouble)
+    return template.render(page=page, anchors=anchors, suspects=suspects)
 
 
 def _percent(part: float, whole: float) -> str:
