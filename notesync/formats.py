@@ -6,10 +6,17 @@ from enum import Enum, auto
 class Format(Enum):
     NOTE = auto()
     TABLE = auto()
+    CANVAS = auto()
 
 
-_BY_SUFFIX = {"md": Format.NOTE, "markdown": Format.NOTE, "csv": Format.TABLE, "tsv": Format.TABLE}
-MAX_BYTES = {Format.NOTE: 5_000_000, Format.TABLE: 50_000_000}
+_BY_SUFFIX = {
+    "md": Format.NOTE,
+    "markdown": Format.NOTE,
+    "csv": Format.TABLE,
+    "tsv": Format.TABLE,
+    "canvas": Format.CANVAS,
+}
+MAX_BYTES = {Format.NOTE: 5_000_000, Format.TABLE: 50_000_000, Format.CANVAS: 5_000_000}
 
 
 def format_of(path: str) -> Format | None:

@@ -7,17 +7,19 @@ from notesync.errors import UnreadableError
 from notesync.formats import Format, format_of
 from notesync.model.sources import Source
 from notesync.model.subjects import Notice, Treatment
-from notesync.notes import private
+from notesync.model.withheld import Part
+from notesync.notes import links, private, secrets, withholding
+from notesync.notes.canvas import read_cards
 from notesync.notes.note import Note
 from notesync.notes.table import read_table
 from notesync.notes.tasks import has_ambiguous_date
-from notesync.sources.scope import REFERENCE, Extractor
+from notesync.sources.passages import REFERENCE
+from notesync.sources.scope import Extractor
 from notesync.store.index import Packed, pack
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
 
 _AMBIGUOUS_DUE = "A due date could be day or month first. Write it like 2026-03-17."
-_PRIVATE = Notice(Treatment.PRIVATE, "It is marked private.")
 
 
 class Extract(Struct, array_like=True):
@@ -28,6 +30,7 @@ class Extract(Struct, array_like=True):
     sources: dict[str, Packed] = {}  # by subject
     hidden_text: str = ""  # its comments, and what is private
     is_hidden: bool = False  # as a whole
+    withheld: list[Part] = []
 
     @property
     def is_unreadable(self) -> bool:
@@ -38,6 +41,7 @@ class ParsedFile(Struct):
     path: str
     note: Note | None = None
     table: bytes | None = None  # parsed when its turn comes, because rows take much room
+    cards: list["ParsedFile"] = []  # of a canvas
     notice: Notice | None = None
     private_text: str = ""  # all of it, if it is or may be private
     is_away: bool = False  # its bytes cannot be had
@@ -48,10 +52,44 @@ class ParsedFile(Struct):
             return cls(path, notice=_refusal(content), is_away=True)
         if format_of(path) is Format.TABLE:
             return cls(path, table=content)
+        if format_of(path) is Format.CANVAS:
+            return cls._of_canvas(path, content, settings)
+        return cls._of_note(path, content, settings)
+
+    @classmethod
+    def _private(cls, path: str, text: str) -> "ParsedFile":
+        notice = Notice(Treatment.PRIVATE, withholding.why_private(text))
+        return cls(path, notice=notice, private_text=text)
+
+    @classmethod
+    def _of_canvas(cls, path: str, content: bytes, settings: Settings) -> "ParsedFile":
+        try:
+            cards = read_cards(content)
+        except UnreadableError as error:
+            return cls(path, notice=_refusal(error))
+        texts = [text.strip() for _, text in cards]
+        if any(map(private.is_statement, texts)):  # a card that is only a mark
+            return cls._private(path, "\n".join(texts))
+        return cls(path, cards=[cls._of_card(path, *card, settings) for card in cards])
+
+    @classmethod
+    def _of_card(
+        cls, path: str, groups: tuple[str, ...], text: str, settings: Settings
+    ) -> "ParsedFile":
+        for part in (*(f"# {label}\n{text}" for label in groups), text):
+            card = cls._of_note(path, part.encode(), settings)
+            if not card.note:
+                return card
+        if card.note:
+            card.note.groups = tuple(map(secrets.masked, groups))
+        return card
+
+    @classmethod
+    def _of_note(cls, path: str, content: bytes, settings: Settings) -> "ParsedFile":
         try:
             note = Note(path, content, settings)
             if note.private:
-                return cls(path, notice=_PRIVATE, private_text=note.text)
+                return cls._private(path, note.text)
         except UnreadableError as error:
             # What it said before must not outlive a mistyped attempt to hide it.
             text = content.decode(errors="replace")
@@ -68,14 +106,23 @@ class ParsedFile(Struct):
         return _is_refusal(self.notice)
 
     @property
+    def is_readable(self) -> bool:
+        """To its last line, which only parsing it can show."""
+        try:
+            return bool(self.note and self.note.outline)
+        except UnreadableError:
+            return False
+
+    @property
     def is_hidden(self) -> bool:
         return bool(self.private_text)
 
     @property
     def refs(self) -> list[str]:
-        """The Logseq blocks that it refers to."""
-        text = self.note.text if self.note else ""
-        return REFERENCE.findall(text) if has_any(text, ("((",)) else []
+        """The Logseq blocks that it refers to, and the notes that it embeds."""
+        text = "\n".join(file.note.text for file in (self, *self.cards) if file.note)
+        blocks = REFERENCE.findall(text) if has_any(text, ("((",)) else []
+        return [*blocks, *map(embed_ref, links.embedded_names(text))]
 
     def anchors(self) -> dict[str, str]:
         """The Logseq blocks that it gives an id."""
@@ -94,6 +141,8 @@ class ParsedFile(Struct):
                 return self._from_table(self.table, extractor)
             if self.note:
                 return self._from_note(self.note, extractor)
+            if self.cards:
+                return self._from_cards(extractor)
         except UnreadableError as error:
             return Extract(self.path, _refusal(error))
         return Extract(self.path, self.notice, {}, self.private_text, self.is_hidden)
@@ -102,7 +151,19 @@ class ParsedFile(Struct):
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
         notice = note.open_comment or (_doubtful_date(note, found) if found else None)
-        return Extract(self.path, notice, _packed(found), note.hidden_text)
+        return Extract(self.path, notice, _packed(found), note.hidden_text, withheld=note.withheld)
+
+    def _from_cards(self, extractor: Extractor) -> Extract:
+        found: dict[str, list[Source]] = {}
+        for card in self.cards:
+            for subject, sources in extractor.from_note(card.note).items() if card.note else ():
+                found.setdefault(subject, []).extend(sources)
+        hidden = (card.note.hidden_text if card.note else card.private_text for card in self.cards)
+        notice = next((card.notice for card in self.cards if card.is_unreadable), None)
+        doubt = notice and Notice(Treatment.DOUBTFUL, f"A card is left out. {notice.message}")
+        withheld = [part for card in self.cards if card.note for part in card.note.withheld]
+        text = "\n".join(filter(None, hidden))
+        return Extract(self.path, doubt, _packed(found), text, withheld=withheld)
 
     def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
         table, notice = read_table(data), None
@@ -110,7 +171,14 @@ class ParsedFile(Struct):
             message = f"The row with {name} is read as the column names. Add a header above it."
             notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
-        return Extract(self.path, notice, _packed(found), "\n".join(table.hidden))
+        return Extract(
+            self.path, notice, _packed(found), "\n".join(table.hidden), withheld=table.withheld
+        )
+
+
+def embed_ref(path: str) -> str:
+    """What the `refs` of a file that embeds this note hold."""
+    return "!" + links.name_of(path)
 
 
 def _doubtful_date(note: Note, found: dict[str, list[Source]]) -> Notice | None:

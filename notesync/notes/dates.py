@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
-from notesync.text import fold
+from notesync.text import fold, words
 
 # English, German, French, Spanish, Italian, Dutch and Portuguese, and as Polish and Russian
 # decline them after a day.
@@ -26,6 +26,22 @@ _MONTH_NAMES = (
     "december dec dezember dez décembre déc diciembre dicembre dezembro grudnia декабря",
 )
 MONTHS = {name: i for i, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+_WEEKDAY_NAMES = (
+    "monday montag lundi lunes maandag",
+    "tuesday dienstag mardi martes dinsdag",
+    "wednesday mittwoch mercredi miércoles woensdag",
+    "thursday donnerstag jeudi jueves donderdag",
+    "friday freitag vendredi viernes vrijdag",
+    "saturday samstag sonnabend samedi sábado zaterdag",
+    "sunday sonntag dimanche zondag",
+)
+WEEKDAYS = {name: i for i, names in enumerate(_WEEKDAY_NAMES) for name in names.split()}
+_BESIDE_A_DAY = {
+    *(name[:length] for name in WEEKDAYS for length in (2, 3, None)),
+    *"daily day journal diary log note notes tagebuch".split(),
+}
+_WEEK_OR_MONTH = re.compile(r"(?:journal |week )?\d{4}[-_ ]?(?:K?W\d\d?|[-_ ][01]\d)", re.I)
 
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _ISO = re.compile(
@@ -139,6 +155,15 @@ def date_in(text: str) -> dt.date | None:
 
 def is_ambiguous(text: str) -> bool:
     return any(len(spelled.readings) > 1 for spelled in spelled_dates(text))
+
+
+def names_only_a_period(name: str, is_dated: bool) -> bool:
+    """`2026-03-17 Tue`, `Journal 2026-W12` or `2026-03`, but not `2026-03-17 1400`."""
+    if not is_dated:
+        return bool(_WEEK_OR_MONTH.fullmatch(name))
+    dates = list(spelled_dates(name))
+    rest = _blanked(name, dates[:1]) if dates else re.sub(r"\d+(?:st|nd|rd|th)?", " ", name)
+    return all(word in _BESIDE_A_DAY or word in MONTHS for word in words(rest))
 
 
 def date_of_file(path: str, formats: tuple[str, ...]) -> dt.date | None:

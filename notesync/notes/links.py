@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from notesync.formats import without_suffix
-from notesync.text import fold, tidy
+from notesync.text import fold, name_key, tidy
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(#[^\[\]|]*)?(?:\|([^\[\]]*))?\]\]")
 ANY_LINK = re.compile(r"\[\[[^\[\]]*\]\]")
 URL = re.compile(r"\b(?:[a-z][a-z0-9+.-]{1,20}://|www\.)[^\s<>()\[\]]*[^\s<>()\[\].,;:!?'\"]", re.I)
-_TAG = re.compile(r"#(?<![^\s(,]#)(?!\d+(?![\w/-]))([\w/-]+)")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^()<>:]+)>?\)")
+CLOSED_TAG = r"#\w[\w/-]*+(?: [\w/-]++){1,5}#(?![\w#])"  # Bear's, which may have spaces
+_TAG = re.compile(
+    r"#(?<![^\s(,]#)(?!\d+(?![\w/-]))([\w/-]++(?:(?: [\w/-]{2,}+){1,5}(?=#(?![\w#])))?)"
+)
+_EMBED = re.compile(r"!\[\[([^\[\]|#\n]+)")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(<?((?:[^()<>:]|\([^()<>:]*+\))++)>?\)")
 _CODE = re.compile(r"`[^`]*`")
-_MARKUP = re.compile(rf"{ANY_LINK.pattern}|<[a-zA-Z/][^<>]*>|#[\w/-]+")
+_MARKUP = re.compile(rf"{ANY_LINK.pattern}|<[a-zA-Z/][^<>]*>|{CLOSED_TAG}|#[\w/-]+")
 _MARKUP_OR_ADDRESS = re.compile(
     rf"{_MARKUP.pattern}|{URL.pattern}|(?<![\w.+-])[\w.+-]+@\w[\w.-]*", re.I
 )
@@ -49,6 +53,17 @@ def targets(text: str) -> list[str]:
     if "[[" not in text:
         return []
     return [without_suffix(name.strip()) for name, _, _ in WIKILINK.findall(text) if name]
+
+
+def embedded_names(text: str) -> set[str]:
+    """The keys of the file names of the notes that unparsed text may embed."""
+    names = _EMBED.findall(text) if "![[" in text else []
+    return {name_of(name) for name in names if not is_attachment(name)}
+
+
+def name_of(target: str) -> str:
+    """Of a path or a link's target, as files are looked up."""
+    return name_key(decoded(without_suffix(target.strip().rpartition("/")[2])))
 
 
 def tags(text: str) -> list[str]:

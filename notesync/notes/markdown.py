@@ -1,19 +1,20 @@
 """Markdown as a tree of passages, in one spelling whatever the style it was typed in."""
 
 import re
-from enum import Enum, auto
 from typing import Any
 from urllib.parse import unquote
 
 import pyromark
-from msgspec import Struct
 
 from notesync.errors import UnreadableError
-from notesync.model.sources import Cells, Task
+from notesync.notes.lead_ins import set_off_from_bullets
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
+from notesync.notes.node import Node, Shape
 from notesync.notes.skim import Wanted, skimmed
 from notesync.text import tidy
+
+__all__ = ["Node", "Shape", "as_code", "parse", "row"]
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 
@@ -25,25 +26,8 @@ _PARSER = pyromark.Markdown(
 _INLINE = frozenset(("Link", "Image", "Emphasis", "Strong"))
 _QUERY_LANGUAGES = ("dataview", "tasks", "query", "base", "button", "meta-bind", "compressed-json")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|\(\(", re.I)  # an address, or a Logseq block
+_END_OF_LINE = re.compile(rb":?[ \t\r]*(?:\n|\Z)")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-
-
-class Shape(Enum):
-    SECTION = auto()
-    PARAGRAPH = auto()
-    ITEM = auto()
-    ROW = auto()
-    CODE = auto()
-
-
-class Node(Struct):
-    shape: Shape
-    line: int
-    text: str = ""
-    children: list["Node"] = []
-    cells: Cells = ()
-    level: int = 0  # of a heading
-    task: Task | None = None
 
 
 def parse(text: str, wanted: Wanted | None = None) -> list[Node]:
@@ -51,7 +35,7 @@ def parse(text: str, wanted: Wanted | None = None) -> list[Node]:
     text = straightened(text)
     text = skimmed(text, wanted) if wanted else text
     try:
-        return _Builder(text).build() if text else []
+        return _Builder(set_off_from_bullets(text)).build() if text else []
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # how a fault in the Rust parser arrives
             raise
@@ -89,6 +73,8 @@ class _Builder:
         self.quote_opener: Node | None = None
         self.in_new_quote = False
         self.ended = {"end": 0}  # the range of the last block
+        self.part = self.quotes = 0
+        self.footnote = ""  # the label of the open definition
 
     def build(self) -> list[Node]:
         text, parts = self.text, self.parts
@@ -103,6 +89,10 @@ class _Builder:
                     self.start(name, detail, span["start"])
                 elif detail:
                     self.link_starts.append((len(parts), detail))
+                    if name == "Image" and "WikiLink" in detail["link_type"]:
+                        self.note_embed(detail["dest_url"], span["start"])
+                elif name == "Strong":
+                    self.note_bold(span)
             elif "End" in event:
                 tag = event["End"]
                 name = tag if type(tag) is str else tag.popitem()[0]
@@ -113,11 +103,27 @@ class _Builder:
                     self.end_link(name == "Image")
             elif isinstance(event, str):
                 parts.append("\n")
+                self.part += event == "Rule"
             elif "Code" in event:
                 parts.append(as_code(event["Code"]))
+            elif "FootnoteReference" in event:
+                self.note_footnote(event["FootnoteReference"], span["start"])
             elif html := event.get("Html") or event.get("InlineHtml"):
                 parts.append(" " if html.lower().startswith("<br") else html)
         return self.open[0].children
+
+    def note_bold(self, span: dict[str, int]) -> None:
+        opens_line = not self.parts or self.parts[-1] == "\n"
+        if self.leaf and opens_line and _END_OF_LINE.match(self.data, span["end"]):
+            self.leaf.bold_lines += (self.advance(span["start"]) - self.leaf.line,)
+
+    def note_footnote(self, label: str, offset: int) -> None:
+        if self.leaf:
+            self.leaf.footnotes += ((self.advance(offset), label),)
+
+    def note_embed(self, target: str, offset: int) -> None:
+        if self.leaf and not is_attachment(target):
+            self.leaf.embeds += ((self.advance(offset), target),)
 
     def start(self, name: str, detail: Any, offset: int) -> None:
         if name == "Paragraph":
@@ -130,10 +136,12 @@ class _Builder:
             self.flush()
             self.enter(self.introduction(of_list=name == "List"))
             self.in_new_quote |= name == "BlockQuote"
+            self.quotes += name == "BlockQuote"
         elif name == "TableRow":
             self.advance(offset)
         elif name == "FootnoteDefinition":
             self.flush()
+            self.footnote = detail
         elif name == "HtmlBlock":
             self.add(Shape.PARAGRAPH, offset)
         elif name == "CodeBlock":
@@ -149,13 +157,16 @@ class _Builder:
             self.flush()
             del self.open[self.floors.pop() :]
             self.in_new_quote = False
+            self.quotes -= name == "BlockQuote"
+        elif name == "FootnoteDefinition":
+            self.footnote = ""
         elif name == "TableCell":
             self.values.append(tidy("".join(self.parts)))
             self.parts.clear()
         elif name == "TableHead":
             self.columns, self.values = self.values, []
         elif name == "TableRow":
-            self.open[-1].children.append(row(self.line, self.columns, self.values))
+            self.place(row(self.line, self.columns, self.values))
             self.values = []
         elif name == "HtmlBlock":
             self.parts[:] = [_HTML_TAG.sub(" ", "".join(self.parts))]
@@ -207,6 +218,16 @@ class _Builder:
         self.flush()
         self.in_new_quote = False
         self.leaf = node = Node(shape, self.advance(offset))
+        node.is_set_off = self.is_below_a_blank_line(offset)
+        return self.place(node)
+
+    def is_below_a_blank_line(self, offset: int) -> bool:
+        end = self.data.rfind(b"\n", 0, offset)
+        above = self.data[self.data.rfind(b"\n", 0, max(end, 0)) + 1 : end + 1]
+        return not above.strip(b" \t\r\n>") or self.data[end + 1] == ord("\r")
+
+    def place(self, node: Node) -> Node:
+        node.part, node.is_quoted, node.footnote = self.part, self.quotes > 0, self.footnote
         self.open[-1].children.append(node)
         return node
 
@@ -227,7 +248,7 @@ class _Builder:
                 leaf.text = text
             elif text:  # a tight item goes on after its heading or its code
                 line = self.advance(self.ended["end"])
-                self.open[-1].children.append(Node(Shape.PARAGRAPH, line, text))
+                self.place(Node(Shape.PARAGRAPH, line, text))
         return leaf
 
 

@@ -4,28 +4,29 @@ import datetime as dt
 import re
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
 from notesync.model.subjects import Block, Notice, Treatment
-from notesync.notes import block, dates, hiding, links, private
+from notesync.model.withheld import Part
+from notesync.notes import block, dates, hiding, links, private, secrets, withholding
+from notesync.notes.generated import Bookkeeping, output_spans
+from notesync.notes.lead_ins import MEETINGS
 from notesync.notes.outline import Dialect, Outline
-from notesync.notes.properties import Properties, read_front_matter
+from notesync.notes.properties import Field, Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
 from notesync.notes.skim import Wanted
-from notesync.text import has_any
+from notesync.notes.tasks import is_task_note
+from notesync.text import has_any, words
 
 BOM = "\ufeff"
-# Editors and plugins keep these up to date. They say nothing of the subject.
-_BOOKKEEPING = frozenset(
-    "updated, modified, updated_at, updated-at, modified_at, date modified, date_modified, "
-    "date-modified, datemodified, date updated, last modified, last_modified, last-modified, "
-    "lastmod, last updated, last_updated, collapsed, id, heading, background-color, "
-    "logseq.order-list-type, cssclass, cssclasses, notesync, match_plain, private, publish, "
-    "public, card-last-interval, card-repeats, card-ease-factor, card-next-schedule, "
-    "card-last-reviewed, card-last-score, query-table, query-properties, query-sort-by, "
-    "query-sort-desc, filters".split(", ")
-)
 _DATE_KEYS = ("date", "day", "meeting-date")
+_CREATED_KEYS = (
+    "created, created_at, created-at, createdat, created at, created time, date created, "
+    "date_created, date-created, datecreated, creation date, creation_date"
+).split(", ")
+_MEETINGS = MEETINGS - {"review", "standup", "update", "retro"}  # those are kept as diaries
 _LONE_CR = re.compile(r"\r(?!\n)")
 _TAG_LINE = re.compile(r"\n[ >*_]*+(?:!\[[^\n#]*+)?#[\w\[]")  # an image before it leaves no text
 _AMBIGUOUS_DATE = (
@@ -41,12 +42,15 @@ class Note:
         self.original = _decode(data).removeprefix(BOM)
         # Offsets are the same in both, so what is found in one can be spliced into the other.
         self.text = _LONE_CR.sub("\n", self.original) if "\r" in self.original else self.original
+        self.groups: tuple[str, ...] = ()  # the labels around it, if it is a card of a canvas
         self.has_bom = data.startswith(BOM.encode())
         _refuse_conflict_in_front_matter(self.text)
         self.front = read_front_matter(self.text)
         self.regions = find_regions(self.text, self.front.body_start)
         self.places, self.strays = block.find_places(self.text, self.regions)
         self._may_be_private = private.may_be_in(data)
+        self._may_hold_secret = bool(secrets.rules_for(self.text))
+        self._masked: list[Part] = []  # in its front matter
         self.has_fields = has_any(self.text, ("::",))
         self._date_in_name = dates.date_of_file(path, settings.editor.date_formats)
         conflicts = [region for region in self.regions if region.mark is Mark.CONFLICT]
@@ -62,9 +66,8 @@ class Note:
         return block.marker_problem(self.text, self.places, self.strays)
 
     @property
-    def bookkeeping(self) -> frozenset[str]:
-        extra = self.settings.ignore_properties
-        return _BOOKKEEPING.union(extra) if extra else _BOOKKEEPING
+    def bookkeeping(self) -> Bookkeeping:
+        return Bookkeeping(self.settings.ignore_properties)
 
     @cached_property
     def outline(self) -> Outline:
@@ -76,19 +79,34 @@ class Note:
 
     def _read(self, wanted: Wanted | None) -> Outline:
         spans = block.owned_spans(self.text, self.places, self.strays)
-        spans += comment_spans(self.text, self.regions)
+        spans += comment_spans(self.text, self.regions) + output_spans(self.text)
         body, shifts = cut(self.text, self.front.body_start, spans)
+        body = secrets.masked(body) if self._may_hold_secret or spans else body
         # A cut may have joined the halves of the word.
         may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
-        dialect = Dialect(self.bookkeeping, logseq, diary, may_hide)
+        # A Kanban card is a task whatever the Tasks plugin has been told to look for.
+        tasks = self.settings.editor.tasks
+        tasks = replace(tasks, global_filter="") if self.is_board else tasks
+        dialect = Dialect(self.bookkeeping, logseq, diary, may_hide, tasks)
         return Outline(body, shifts, dialect, wanted)
 
     @cached_property
+    def fields(self) -> list[Field]:
+        may_have = self.has_fields or _TAG_LINE.search("\n" + self.text)
+        return self.outline.fields if may_have else []  # without parsing the body
+
+    @cached_property
+    def front_properties(self) -> Properties:
+        front = self.front.properties
+        return (
+            withholding.masked_properties(front, self._masked) if self._may_hold_secret else front
+        )
+
+    @cached_property
     def properties(self) -> Properties:
-        if not self.has_fields and not _TAG_LINE.search("\n" + self.text):
-            return self.front.properties  # without parsing the body
-        return self.front.properties.with_fields(self.outline.fields)
+        front = self.front_properties
+        return front.with_fields(self.fields) if self.fields else front
 
     @property
     def private(self) -> bool:
@@ -107,6 +125,15 @@ class Note:
         return "\n".join([*comments, *(self.outline.hidden if may_hide else ())])
 
     @property
+    def withheld(self) -> list[Part]:
+        start, has_secrets = self.front.body_start, self._may_hold_secret
+        return [
+            *self._masked,
+            *withholding.comments_and_secrets(self.text, start, self.regions, has_secrets),
+            *(self.outline.withheld if self._may_be_private else ()),
+        ]
+
+    @property
     def is_board(self) -> bool:
         return "kanban-plugin" in self.front.properties
 
@@ -116,7 +143,20 @@ class Note:
 
     @property
     def is_task(self) -> bool:
-        return any(kind.lower() in ("task", "tasks") for kind in self.properties.plain("type"))
+        return is_task_note(self.properties, self.settings.editor.tasks)
+
+    @cached_property
+    def is_daily(self) -> bool:
+        """Named for a day or a week and nothing else, and so about many things."""
+        if not dates.names_only_a_period(self.title, bool(self._date_in_name)):
+            return False
+        labels = [*self.path.split("/")[:-1], *self.properties.plain("type")]
+        said = {word.removesuffix("s") for label in labels for word in words(label)}
+        return said.isdisjoint(_MEETINGS)
+
+    @property
+    def created(self) -> dt.date | None:
+        return dates.date_in(self.properties.first(*_CREATED_KEYS))
 
     @property
     def date(self) -> dt.date | None:

@@ -2,21 +2,25 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
-from notesync.notes import hiding, markdown
+from notesync.config.task_plugins import TaskPlugins
+from notesync.model.withheld import Kept, Part
+from notesync.notes import hiding, markdown, private
 from notesync.notes.lists import with_headings_as_bullets
-from notesync.notes.markdown import Node, Shape
-from notesync.notes.properties import FIELD, ONLY_TAGS, Field
+from notesync.notes.node import Line, Node, Shape
+from notesync.notes.properties import FIELD, ONLY_TAGS, Field, field_in
 from notesync.notes.regions import Shift, split_comments
 from notesync.notes.skim import Wanted
-from notesync.notes.tasks import task_in
-from notesync.text import fold, tidy
+from notesync.notes.tasks import ROAM_MARK, task_in
+from notesync.text import fold, tidy, words
 
-_LOGBOOK = re.compile(r":LOGBOOK:.*?(?::END:|\Z)", re.S)
+_LOGBOOK = re.compile(r":LOGBOOK:.*?(?::END:|\Z)|CLOCK: \[\d{4}-[^\n]*", re.S)
 _QUERY = re.compile(r"\{\{query[^{}]*\}\}")
+_BLOCK_ID = re.compile(r"(?<!\S)(\^[\w-]+)$")
 _SYNTAX = re.compile(
     r"^\[![\w-]+\][+-]?|(?<!\S)\^[\w-]+$|#\+(?:BEGIN|END)_\w+|\{:(?:height|width)[^{}]*\}"
 )
@@ -25,10 +29,11 @@ _SYNTAX = re.compile(
 class Dialect(Struct, frozen=True):
     """How one note is to be read."""
 
-    bookkeeping: Collection[str]
+    bookkeeping: Container[str]
     logseq: bool
     diary: bool  # its sections are about unrelated things
     may_hide: bool  # it has the word "private"
+    tasks: TaskPlugins
 
 
 def walk(nodes: list[Node]) -> Iterator[Node]:
@@ -44,6 +49,8 @@ class Outline:
         self.fields: list[Field] = []  # the page's properties
         self.anchors: dict[str, Node] = {}  # what Logseq's ((references)) lead to
         self.hidden: list[str] = []
+        self.withheld: list[Part] = []
+        self._blocks: dict[str, Node] = {}  # by Obsidian's ^id
         self._shifts, self._dialect = shifts, dialect
         text = with_headings_as_bullets(text) if dialect.logseq else text
         nodes = markdown.parse(text, None if dialect.may_hide else wanted)
@@ -51,6 +58,29 @@ class Outline:
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties
         self.private = dialect.may_hide and hiding.hides_note(nodes)
         self.nodes = [] if self.private else self._clean(nodes, in_list=False)
+
+    @property
+    def end_of_head(self) -> int:
+        """The last line of the fields that stand above any text but the title."""
+        end = 0
+        for number, node in enumerate(walk(self.nodes)):
+            fields = [line.number for line in node.lines if line.is_field]
+            end = max([end, *fields])
+            if node.text and not (node.level == 1 or (node.level and not number)):
+                break
+        return end
+
+    def part(self, name: str) -> list[Node]:
+        """What an embed shows: a ^block, the section of a heading, or with no name all of it."""
+        if not name:
+            return self.nodes
+        node = self._parts.get(name if name[0] == "^" else " ".join(words(name.rpartition("#")[2])))
+        return [node] if node else []
+
+    @cached_property
+    def _parts(self) -> dict[str, Node]:
+        headings = [node for node in walk(self.nodes) if node.shape is Shape.SECTION]
+        return {" ".join(words(node.text)): node for node in reversed(headings)} | self._blocks
 
     def _clean(self, nodes: list[Node], in_list: bool) -> list[Node]:
         kept = []
@@ -62,54 +92,73 @@ class Outline:
             elif node.shape is not Shape.ROW and not self._read_text(node, in_list):
                 continue
             node.line = self._line(node.line)
+            if node.footnotes or node.embeds:
+                node.footnotes = tuple((self._line(at), label) for at, label in node.footnotes)
+                node.embeds = tuple((self._line(at), target) for at, target in node.embeds)
             if node.children:
                 is_bullet = node.shape is not Shape.PARAGRAPH and not node.level
                 node.children = self._clean(node.children, in_list or is_bullet)
-            if node.text or node.children:
+            if node.text or node.children or node.lines:
                 kept.append(node)
         return kept
 
     def _without_private(self, nodes: list[Node]) -> Iterator[Node]:
-        list_line = 0  # a list that starts on this line belongs to the private paragraph above it
-        in_private_list = False
-        for node in nodes:
-            in_private_list = node.shape is Shape.ITEM and (
-                in_private_list or node.line == list_line
-            )
-            if not in_private_list and not hiding.is_private(node):
+        hidden_paragraphs = 0  # each may have been a lead-in, and so ends the one above it
+        for node, is_hidden in hiding.sort_out(nodes):
+            node.part += hidden_paragraphs
+            if not is_hidden:
                 yield node
                 continue
-            self.hidden += (each.text for each in walk([node]))
-            if node.shape is Shape.PARAGRAPH:
-                list_line = node.line + node.text.count("\n") + 1
+            hidden_paragraphs += node.shape is not Shape.ITEM
+            texts = [each.text for each in walk([node])]
+            self.hidden += texts
+            if mark := private.mark_in("\n".join(texts)):  # else the one above has the mark
+                self.withheld.append(Part(self._line(node.line), Kept.PASSAGE, mark))
 
     def _read_text(self, node: Node, in_list: bool) -> bool:
         """Normalise the node's text. False if it is a Logseq template."""
         if "%" in node.text or "<" in node.text:
             node.text, comments = split_comments(node.text)
             self.hidden += comments
+        if "^" in node.text and (block := _BLOCK_ID.search(node.text)):
+            self._blocks.setdefault(block[1], node)
         if "::" in node.text or node.text[:1] == "#":
             if node.shape is Shape.PARAGRAPH and not in_list:
                 self._take_page_fields(node)
             elif "template" in self._take_block_fields(node):
                 return False
-        node.text = text = tidy(_without_syntax(node.text))
-        node.task = task_in(text, node.shape is Shape.ITEM)
+        text = _without_syntax(node.text)
+        if node.shape is Shape.PARAGRAPH and not node.lines and ("\n" in text or node.bold_lines):
+            node.lines = self._lines(node, node.line, text.split("\n"), ())
+        node.text = text = tidy(text)
+        node.task = task_in(text, node.shape is Shape.ITEM, self._dialect.tasks)
         return True
+
+    def _lines(
+        self, node: Node, first: int, texts: list[str], fields: Container[int]
+    ) -> list[Line]:
+        bold = set(node.bold_lines)
+        return [
+            Line(self._line(first + at), text, at in bold, at in fields)
+            for at, text in enumerate(map(tidy, texts))
+            if text
+        ]
 
     def _take_page_fields(self, node: Node) -> None:
         lines = node.text.split("\n")
         # Tags beside prose label that paragraph. Tags by themselves label the note.
         has_prose = any(map(hiding.is_prose, lines))
         prose: list[str] = []
-        for number, line in enumerate(lines, node.line):
-            if field := FIELD.match(line):
-                self.fields.append(Field(field[1], [field[2]], self._line(number)))
-            elif not has_prose:
-                self.fields.append(Field("tags", [line], self._line(number)))
+        first, fields = node.line, set()
+        for number, line in enumerate(lines, first):
+            if not has_prose or FIELD.match(line):
+                self.fields.append(field_in(line, self._line(number)))
+                fields.add(number - first)
             else:
                 node.line = node.line if prose else number
                 prose.append(line)
+        if fields:
+            node.lines = self._lines(node, first, list(map(_without_syntax, lines)), fields)
         node.text = "\n".join(prose)
 
     def _take_block_fields(self, node: Node) -> set[str]:
@@ -136,7 +185,7 @@ def _without_syntax(text: str) -> str:
     if ":" in text:
         text = _LOGBOOK.sub("", text)
     if "{" in text:
-        text = _QUERY.sub("", text)
+        text = ROAM_MARK.sub(r"\1 ", _QUERY.sub("", text))
     if text[:3] == "[X]":
         text = "[x]" + text[3:]
     if text[:2] == "[!" or "^" in text or "+" in text or "{" in text:

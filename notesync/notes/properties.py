@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -37,12 +38,17 @@ _LOOKS_LIKE_PROPERTIES = re.compile(
 # YAML would take `[[A]], [[B]]` for broken lists and `#private` for a comment.
 _BARE_LINK = re.compile(r"^([ \t]*+(?:- ++|[^\s:#-][^:\n]*+: ++))(\[\[[^\[\n].*)", re.M)
 _BARE_TAGS = re.compile(r"^(tags?: ++(?=[^\[\"'\n]*#\w)|[ \t]*+- ++(?=#\w))(.*)", re.M | re.I)
+_INVISIBLE_IN_SYNTAX = re.compile(
+    r"^(?:[\w -]{1,40}+:| *+-?)[\xa0\u2000-\u200f\u202f\u2060\u3000\ufeff]"
+    r"|\A[\w -]{1,40}+:(?s:.*?)[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]",
+    re.M,
+)
 _LIST_KEYS = {"tags", "tag", "aliases", "alias", "type", "category", "categories"}
 _LIST_ITEM = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^,])++")
-_TAG_ITEM = re.compile(r"(?:\[\[[^\[\]]*\]\]|[^\s,])++")
+_TAG_ITEM = re.compile(rf"{links.CLOSED_TAG}|(?:\[\[[^\[\]]*\]\]|[^\s,])++")
 # Without the space, only a key of one word counts: "see std::vector" is a sentence.
 FIELD = re.compile(r"([^\W\d][\w.-]{0,40}(?=::[^:])|[^\W\d][\w. -]{0,40}(?=::(?:\s|$)))::\s*(.*)")
-ONLY_TAGS = re.compile(r"(?:#(?:\[\[[^\[\]]+\]\]|[\w/-]+)[ ,]*)++")
+ONLY_TAGS = re.compile(rf"(?:(?:{links.CLOSED_TAG}|#\[\[[^\[\]]+\]\]|#[\w/-]+)[ ,]*)++")
 _NOTHING = {"", "~", "null"}
 
 
@@ -60,6 +66,12 @@ class Field(Struct, frozen=True):
     key: str
     values: list[str]
     line: int
+
+
+def field_in(line: str, number: int) -> Field:
+    """Of a line that is a `key:: value` field, or else only tags."""
+    field = FIELD.match(line)
+    return Field(field[1], [field[2]], number) if field else Field("tags", [line], number)
 
 
 class Properties(dict[str, Property]):
@@ -97,7 +109,7 @@ def _items(key: str, values: list[str]) -> list[str]:
         spaced = is_tags and ("," not in values[0] or "#" in values[0])
         values = (_TAG_ITEM if spaced else _LIST_ITEM).findall(values[0])
     values = [links.as_wikilinks(value) for value in map(tidy, values) if value not in _NOTHING]
-    return [value.lstrip("#") for value in values] if is_tags else values
+    return [value.strip("#") for value in values] if is_tags else values
 
 
 def _unwrapped(value: str) -> str:
@@ -170,6 +182,7 @@ def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
     except yaml.YAMLError as error:
         if not _LOOKS_LIKE_PROPERTIES.search(source):
             return None
+        _refuse_invisible(source, first_line)
         mark = getattr(error, "problem_mark", None)
         line = first_line + min(mark.line if mark else 0, source.count("\n") - 1)
         cause = getattr(error, "problem", "bad character")
@@ -177,7 +190,19 @@ def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
         raise UnreadableError(problem, "Correct the line, or quote the value.", line) from None
     if isinstance(node, yaml.MappingNode):
         return [(key, value, key.start_mark.line) for key, value in node.value]
+    if _LOOKS_LIKE_PROPERTIES.search(source):
+        _refuse_invisible(source, first_line)
     return None if source.strip() else []
+
+
+def _refuse_invisible(source: str, first_line: int) -> None:
+    """YAML's own message would point at a line that looks right."""
+    if found := _INVISIBLE_IN_SYNTAX.search(source):
+        character = found[0][-1]
+        name = unicodedata.name(character, "control character").lower()
+        problem = f"Its properties hold an invisible {name} (U+{ord(character):04X})."
+        line = first_line + source.count("\n", 0, found.end())
+        raise UnreadableError(problem, "Delete it, or type a plain space in its place.", line)
 
 
 def _check_size(source: str, first_line: int) -> None:

@@ -8,6 +8,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from notesync.notes.dates import WEEKDAYS as WEEKDAYS
 from notesync.notes.dates import spelled_dates
 from notesync.text import fold
 
@@ -16,15 +17,6 @@ def _table(*rows: tuple[int, str]) -> dict[str, int]:
     return {word: number for number, words in rows for word in words.split(",")}
 
 
-WEEKDAYS = _table(
-    (0, "monday,montag,lundi,lunes,maandag"),
-    (1, "tuesday,dienstag,mardi,martes,dinsdag"),
-    (2, "wednesday,mittwoch,mercredi,miércoles,woensdag"),
-    (3, "thursday,donnerstag,jeudi,jueves,donderdag"),
-    (4, "friday,freitag,vendredi,viernes,vrijdag"),
-    (5, "saturday,samstag,sonnabend,samedi,sábado,zaterdag"),
-    (6, "sunday,sonntag,dimanche,zondag"),
-)
 # These are also words and names, so they count only after a word such as "by".
 _SHORT_WEEKDAYS = _table(*enumerate("mon tue,tues wed thu,thur,thurs fri sat sun".split()))
 _DAYS_FROM_NOW = _table(

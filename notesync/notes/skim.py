@@ -7,6 +7,8 @@ holds that the sources are the same with it and without.
 import re
 from collections.abc import Callable
 
+from notesync.notes.lead_ins import MAY_LIST_ATTENDEES, may_lead_in
+from notesync.notes.mail import MAY_BE_MAIL
 from notesync.text import has_any
 
 # Given a note's stretches, the numbers of those that may hold something wanted.
@@ -30,6 +32,8 @@ def skimmed(text: str, wanted: Wanted) -> str:
         return ""
     if has_any(text, ("]:", "&#", "&colon")):
         return text  # a link's definition bears on all of it, and an entity may be a colon
+    if MAY_LIST_ATTENDEES.search("\n" + text) or MAY_BE_MAIL.search(text):
+        return text  # names below it, even in a signature, bear on what is around them
     last, has_long_block = max(hits), has_any(text, _SPANS_BLANK_LINES)
     is_introduced = False  # by a paragraph that may be its parent
     for number, stretch in enumerate(stretches):
@@ -38,8 +42,8 @@ def skimmed(text: str, wanted: Wanted) -> str:
             break
         breaks = stretch.count("\n") if "\n" in stretch else 0
         is_heading = "#" in stretch[:4] or (breaks and _HEADING.search("\n" + stretch))
-        if is_heading and number in hits:
-            break  # its section is a source
+        if number in hits and (is_heading or may_lead_in(stretch.rstrip())):
+            break  # what follows it may be a source
         if has_long_block and has_any(stretch, _SPANS_BLANK_LINES):
             break  # only the parser knows where that ends
         introduces = (":" in stretch and _MAY_LEAD_INTO_LIST.search(stretch)) or (

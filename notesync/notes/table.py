@@ -11,7 +11,8 @@ from statistics import mode
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
-from notesync.notes import private
+from notesync.model.withheld import Part
+from notesync.notes import private, withholding
 from notesync.notes.markdown import Node, row
 from notesync.text import tidy
 from notesync.words import (
@@ -33,6 +34,7 @@ class Table(Struct):
     columns: list[str]
     rows: list[Node] = []
     hidden: list[str] = []  # the text of the rows that are marked private
+    withheld: list[Part] = []
 
 
 def read_table(data: bytes) -> Table:
@@ -56,8 +58,9 @@ def read_table(data: bytes) -> Table:
         node = row(line, columns, values)
         if may_hide and private.marks_row(node.cells):
             table.hidden.append(node.text)
+            table.withheld.append(withholding.private_part(line, node.text))
         else:
-            table.rows.append(node)
+            table.rows.append(withholding.masked_row(node, table.withheld))
     return table
 
 

@@ -1,13 +1,28 @@
-"""Tasks: checkboxes, Logseq keywords, and the dates that plugins hang on them."""
+"""Tasks: checkboxes, Logseq keywords, task notes, and the dates that people hang on them."""
 
 import datetime as dt
 import re
 
 from notesync.config import statuses
+from notesync.config.task_plugins import TaskPlugins
 from notesync.model.sources import Progress, Task
-from notesync.notes.dates import date_in, is_ambiguous
+from notesync.notes.dates import date_in, is_ambiguous, spelled_dates
+from notesync.notes.properties import Properties
+from notesync.notes.relative_dates import resolve_relative
+from notesync.text import tidy, words
+from notesync.words import YES
 
-_BOXES = {"x": Progress.DONE, "X": Progress.DONE, "-": Progress.CANCELLED, "/": Progress.STARTED}
+_BOXES = {
+    **dict.fromkeys("xX", Progress.DONE),
+    "-": Progress.CANCELLED,
+    "/": Progress.STARTED,
+    ">": Progress.FORWARDED,
+}
+_PLUGIN_TYPES = {
+    "DONE": Progress.DONE,
+    "CANCELLED": Progress.CANCELLED,
+    "IN_PROGRESS": Progress.STARTED,
+}
 KEYWORDS = {
     **dict.fromkeys(("TODO", "LATER", "WAIT", "WAITING"), Progress.OPEN),
     **dict.fromkeys(("DOING", "NOW", "IN-PROGRESS", "STARTED"), Progress.STARTED),
@@ -15,28 +30,90 @@ KEYWORDS = {
     "DONE": Progress.DONE,
 }
 MARK = re.compile(rf"\[(.)\](?: |$)|({'|'.join(KEYWORDS)}) ")
+ROAM_MARK = re.compile(r"^\{\{(?:\[\[)?(TODO|DONE)(?:\]\])?\}\} ?")
 
+_ARCHIVES = {"archive", "archives", "archived", "archiv"}
+_WAITS = re.compile(r"[#@]waiting|^(?:\[.\] |[A-Z]+ )?(?:wait|waiting|awaiting|warten auf)\b", re.I)
+_WAITING_STATUS = re.compile(r"wait|blocked|delegated|warte", re.I)
 _DIGIT = re.compile(r"\d")
 _VALUE = r"\ufe0f?[ <\[]*((?:[^\W\d]{3,9}\.? )?\d[\w ,./-]{5,19})"
-_DUE = re.compile(rf"(?:[📅📆🗓]|\bdue::?|\bdue(?= )|DEADLINE:|@\{{){_VALUE}", re.I)
+_DUE = re.compile(
+    rf"(?:[📅📆🗓⏰]|\bdue::?|\bdue(?= )|@due\(|DEADLINE:|@\{{|\(@|@(?=\[)){_VALUE}", re.I
+)
 _SCHEDULED = re.compile(rf"(?:[⏳⌛]|\bscheduled::?){_VALUE}", re.I)
-_DONE = re.compile(rf"(?:✅|\bcompletion::|\bcompleted::){_VALUE}", re.I)
+_DONE = re.compile(rf"(?:✅|\bcompletion::|\bcompleted::|@completed\(|@done\(){_VALUE}", re.I)
+_BEFORE_A_DEADLINE = re.compile(
+    r"(?:\b(?:due|by|before|deadline|no later than|bis|fällig|spätestens|frist)|[📅📆])"
+    r"(?::{0,2} (?:on |by |is |am |zum |the |eod |cob )?|\()(?:\[\[)?(?:[^\W\d]{3,10},? )??$",
+    re.I,
+)
+_MAY_HAVE_A_DEADLINE = re.compile(
+    r"due|by|before|deadline|later|bis|fällig|spätest|frist|[📅📆]", re.I
+)
 # A task's dates and priority, for a reader who is told the due date anyway.
 DECORATION = re.compile(
-    r"[📅📆🗓⏳⌛✅➕🛫❌]\ufe0f? ?\d{4}-\d\d-\d\d|[⏫🔼🔽🔺⏬]\ufe0f?|[\[(]\w+:: ?[^\])]*[\])]"
+    r"[📅📆🗓⏳⌛✅➕🛫❌⏰]\ufe0f? ?\d{4}-\d\d-\d\d|[⏫🔼🔽🔺⏬]\ufe0f?|[\[(]\w+:: ?[^\[\]()]*[\])]"
     r"|(?:DEADLINE|SCHEDULED): <[^<>]*>|@\{[^{}]*\}|\[#[ABC]\]|#task\b"
+    r"|(?:\(@|@(?:due|done|completed)\()\d[^()]*\)"
 )
+_DUE_KEYS = ("due", "deadline", "due_date", "due-date", "due date", "duedate", "scheduled")
 
 
-def task_in(text: str, is_item: bool) -> Task | None:
+def task_in(text: str, is_item: bool, plugins: TaskPlugins) -> Task | None:
     mark = MARK.match(text)
     if not mark or (mark[1] and not is_item):
         return None
-    progress = KEYWORDS[mark[2]] if mark[2] else _BOXES.get(mark[1], Progress.OPEN)
+    progress, waiting = KEYWORDS.get(mark[2]), bool(_WAITS.search(text))
+    if not progress:
+        box = next((box for box in plugins.boxes if box.symbol == mark[1]), None)
+        if plugins.global_filter not in text or (box and box.type == "NON_TASK"):
+            return None
+        usual = _BOXES.get(mark[1], Progress.OPEN)
+        # The plugin has no type for a forwarded task, and its themes call one TODO.
+        unlisted = usual if not box or usual is Progress.FORWARDED else Progress.OPEN
+        progress = _PLUGIN_TYPES.get(box.type if box else "", unlisted)
+        waiting |= bool(box and _WAITING_STATUS.search(box.name))
     if not _DIGIT.search(text):
-        return Task(progress)
+        return Task(progress, waiting=waiting)
     done = _date(_DONE, text) if progress is Progress.DONE else None
-    return Task(progress, _date(_DUE, text) or _date(_SCHEDULED, text), done)
+    return Task(progress, _date(_DUE, text) or _date(_SCHEDULED, text), done, waiting)
+
+
+def task_words(text: str) -> str:
+    """Its first line, without its box, dates and priority."""
+    line = text.partition("\n")[0]
+    mark = MARK.match(line)
+    return tidy(DECORATION.sub("", line[mark.end() if mark else 0 :]))
+
+
+def typed_due(text: str, written: dt.date | None) -> dt.date | None:
+    """ "By Friday" or "due 12 Jan". Of two readings the later, so that nothing is overdue early."""
+    if not _MAY_HAVE_A_DEADLINE.search(text):
+        return None
+    days = [(each.start, each.date) for each in spelled_dates(text) if each.date]
+    if written:
+        days += ((each.start, each.latest) for each in resolve_relative(text, written))
+    due = (day for at, day in days if _BEFORE_A_DEADLINE.search(text, max(at - 40, 0), at))
+    return next(due, None)
+
+
+def is_task_note(properties: Properties, plugins: TaskPlugins) -> bool:
+    if "completed?" in properties:  # as Joplin exports a to-do
+        return True
+    if any(kind.lower() in ("task", "tasks") for kind in properties.plain("type")):
+        return True
+    return "status" in properties and plugins.note_tag in map(str.lower, properties.plain("tags"))
+
+
+def task_of_note(properties: Properties, plugins: TaskPlugins) -> Task:
+    first, status = properties.first, properties.first("status")
+    done = date_in(first("completed", "completeddate", "completion", "done"))
+    is_ticked = first("done", "completed", "completed?").lower() in YES
+    is_done = done or is_ticked or status.lower() in plugins.done_statuses
+    progress = Progress.DONE if is_done else progress_of(status)
+    task = Task(progress, date_in(first(*_DUE_KEYS)), done, is_waiting(status))
+    is_put_away = task.open and any(map(is_archive, properties.plain("tags")))
+    return Task(Progress.ARCHIVED, task.due) if is_put_away else task
 
 
 def has_ambiguous_date(text: str) -> bool:
@@ -49,6 +126,16 @@ def progress_of(status: str) -> Progress:
         return Progress.CANCELLED
     meanings = {"churned": Progress.DONE, "active": Progress.STARTED}
     return meanings.get(statuses.meaning(status), Progress.OPEN)
+
+
+def is_waiting(status: str) -> bool:
+    return bool(_WAITING_STATUS.search(status))
+
+
+def is_archive(name: str) -> bool:
+    """Of a heading, a folder or a tag."""
+    said = [word for word in words(name[:40]) if not word.isdecimal() and word != "tasks"]
+    return len(said) == 1 and said[0] in _ARCHIVES
 
 
 def _date(pattern: re.Pattern[str], text: str) -> dt.date | None:

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from notesync.model.sources import Flag, Source
+from notesync.sources.copies import without_copies
 from notesync.sources.fingerprint import flagged
 
 
 def on_day(sources: Iterable[Source], today: dt.date) -> list[Source]:
     """The sources as they stand that day, each once, in the order of the vault."""
     unique: dict[str, Source] = {}
-    for source in sorted(sources, key=attrgetter("path", "line")):
+    for source in sorted(without_copies(sources), key=attrgetter("path", "line")):
         task = source.task
         if task and task.due and task.due < today and task.open and not source.flag:
             source = flagged(source, Flag.OVERDUE)

@@ -4,6 +4,7 @@ import datetime as dt
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
+from notesync.index.embeds import Embeds
 from notesync.index.parsed_file import ParsedFile
 from notesync.notes.links import title_of
 from notesync.sources.directory import Directory
@@ -22,21 +23,20 @@ OBSIDIAN, LOGSEQ = Editor(), Editor(logseq=True)
 class Shelf:
     def __init__(self, files, editor=OBSIDIAN, settings=""):
         self.settings = parse_settings(settings.encode(), editor)
-        self.readings = {
-            path: ParsedFile.of(
-                path, text.encode() if isinstance(text, str) else text, self.settings
-            )
-            for path, text in files.items()
-        }
+        files = {p: text.encode() if isinstance(text, str) else text for p, text in files.items()}
+        self.readings = {p: ParsedFile.of(p, data, self.settings) for p, data in files.items()}
         readings, recognizer = self.readings.values(), Recognizer(self.settings.kinds, {})
         subjects = (recognizer.subject(reading.note) for reading in readings if reading.note)
         self.subjects = {subject.path: subject for subject in subjects if subject}
-        self.directory = Directory(
-            {path: subject.identity for path, subject in self.subjects.items()},
-            lambda name: [path for path in files if name_key(title_of(path)) == name],
-        )
+
+        def namesakes(name):
+            return [path for path in files if name_key(title_of(path)) == name]
+
+        identities = {path: subject.identity for path, subject in self.subjects.items()}
+        self.directory = Directory(identities, namesakes)
+        embeds = Embeds(namesakes, lambda path: ParsedFile.of(path, files[path], self.settings))
         anchors = {key: text for each in readings for key, text in each.anchors().items()}
-        extractor = Extractor(self.directory, self.settings, anchors.get)
+        extractor = Extractor(self.directory, self.settings, anchors.get, embeds.note)
         self.extracts = {each.path: each.extract(extractor) for each in readings}
         self.found = [extract.sources for extract in self.extracts.values()]
 

@@ -60,7 +60,7 @@ def typed(passage, style):
         style.emphasis + style.space.join(words) + style.emphasis for words in (first, second)
     )
     mention, bullet = f"{style.link} {one}", style.bullet
-    wrap = "\n" if style.wraps else " "
+    wrap = "\n" if style.wraps and style.emphasis != "**" else " "  # a bold line is a lead-in
     return {
         "paragraph": f"{mention}{wrap}{two}",
         "bullet": f"{bullet}{mention}{wrap}{two}",

@@ -2,10 +2,14 @@
 
 import json
 
+import msgspec
+
+from notesync.report.listing import listing
+
 
 def facts_of(world, subject):
-    tasks = [source for source in world.vault.sources(subject) if source.task and source.task.open]
-    return {"open_tasks": len(tasks), "overdue_tasks": sum(bool(task.flag) for task in tasks)}
+    rows = msgspec.to_builtins(listing(world.vault).subjects)
+    return next(row for row in rows if row["path"] == subject)
 
 
 def faults_of(case, world):

@@ -116,7 +116,7 @@ def test_of_two_notes_with_one_name_a_link_means_the_nearer(origin, link, meant)
     ],
 )
 def test_a_mention_in_the_properties_brings_the_whole_note(head):
-    assert "They want rye." in texts_in(f"{head}\nThey want rye.")
+    assert "They want rye." in texts_in(f"{head}\nThey want rye.", "Call.md")
 
 
 @pytest.mark.parametrize("path", ["Call with Orlen Bakery.md", "Clients/Orlen Bakery/Call.md"])
@@ -139,7 +139,7 @@ def test_a_title_or_the_subjects_own_folder_brings_the_whole_note(path):
         ("Rang [[Orlen Bakery]]\n- [ ] Buy milk", ["Rang [[Orlen Bakery]]"]),
         ("- {{query (and [[Orlen Bakery]] (task TODO))}}", []),
         ("> [!note] Orlen Bakery\n>\n> Rye.\n\nBoiler.", ["Orlen Bakery\nRye."]),
-        ("[!note] Orlen Bakery\n\nBoiler.", ["Orlen Bakery"]),
+        ("[!note] Orlen Bakery left\n\nBoiler.", ["Orlen Bakery left"]),
         ("Orlen Bakery left.\n---\n", ["Orlen Bakery left."]),
         ("Orlen Bakery likes std::vector", ["Orlen Bakery likes std::vector"]),
         ("Orlen Bakery:: rang\n\nBoiler.", ["orlen bakery: rang"]),

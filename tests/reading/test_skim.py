@@ -16,10 +16,14 @@ from notesync.sources.directory import Directory
 from notesync.sources.scope import Extractor
 
 SETTINGS = [parse_settings(text, Editor()) for text in (b"", b'[kinds.brief]\nnote = "B.md"\n')]
-LEADS = ",,,- ,* ,1. ,  ,  - ,\t- ,    ,> ,> [!note] ,# ,## ,- [ ] ,- [x] ,TODO ,| ".split(",")
+LEADS = (
+    ",,,- ,* ,1. ,  ,  - ,\t- ,    ,> ,> [!note] ,# ,## ,- [ ] ,- [x] ,TODO ,| ,"
+    "Call with ,10:30 ,Attendees: ,From: ,Subject: ,Met "
+).split(",")
 WORDS = (
     ",Plain words,Plain words,Day,[[Orlen Bakery]],**[[Tern]]**,Orlen Bak*ery*,#orlen-bakery,#work,"
-    "[x](Orlen%20Bakery.md),Orlen B&#97;kery,📅 2031-01-01"
+    "[x](Orlen%20Bakery.md),Orlen B&#97;kery,📅 2031-01-01,[[Ann Roy]],Ann,They agreed,"
+    "**Orlen Bakery**,Action items,Attendees,a[^1],![[Terms]]"
 ).split(",")
 ENDS = ["", "", "", "", ":", "**:**", ": ![[a.png]]", "&#58;", ".", " | b |\n|---|---|"]
 ODD_LINES = [
@@ -34,6 +38,8 @@ ODD_LINES = [
     "%%",
     "-",
     "- | -",
+    "[^1]: Aside",
+    "Best,",
 ]
 line = st.one_of(
     *[st.tuples(*map(st.sampled_from, (LEADS, WORDS, ENDS))).map("".join)] * 6,
@@ -45,6 +51,7 @@ notes = st.lists(st.tuples(line, gap).map("".join), max_size=10).map("".join)
 
 def extractor(paths, settings):
     identities = {path: Identity("client", (title_of(path),)) for path in paths}
+    identities["Ann Roy.md"] = Identity("person", ("Ann Roy",), clients=("[[Orlen Bakery]]",))
     return Extractor(Directory(identities, lambda _: ()), settings, lambda _: None)
 
 

@@ -1,0 +1,255 @@
+"""Lines that introduce what follows them, though markdown does not say so: "Call with Tern"."""
+
+import re
+from collections.abc import Callable
+from enum import IntEnum
+
+from notesync.notes.links import ANY_LINK
+from notesync.text import fold, words
+
+
+def _phrases(text: str) -> frozenset[str]:
+    return frozenset(phrase.strip() for phrase in text.split(","))
+
+
+MEETINGS = _phrases(
+    """call, meeting, mtg, sync, 1:1, 1-1, 1on1, 1-on-1, one-on-one, check-in, checkin, catch-up,
+    catch up, catchup, chat, conversation, discussion, interview, review, demo, kickoff, kick-off,
+    workshop, session, standup, stand-up, retro, debrief, visit, notes, minutes, update, zoom, qbr,
+    telefonat, anruf, gespräch, termin, treffen, besprechung, besuch, appel, réunion, rendez-vous,
+    llamada, reunión, riunione, chiamata, gesprek, overleg, reunião, spotkanie, rozmowa"""
+)
+_MEALS = _phrases("lunch, coffee, dinner, breakfast, drinks, walk, mittagessen, kaffee, déjeuner")
+_SORTS_OF_MEETING = _phrases(
+    """phone, video, zoom, teams, quick, short, long, brief, good, great, weekly, monthly, daily,
+    quarterly, annual, morning, afternoon, intro, discovery, sales, status, planning, renewal, site,
+    onsite, on-site, client, project, budget, design, sprint, steering, onboarding, follow-up,
+    first, second, final, kurzes, kurzer"""
+)
+ATTENDEE_KEYS = _phrases(
+    """attendees, attendee, attending, attendance, present, participants, with,
+    meeting with, teilnehmer, teilnehmende, anwesend, présents, asistentes, aanwezig"""
+)
+TOPIC_KEYS = _phrases("client, customer, company, account, project, re, topic, kunde, projekt")
+# Whoever is named under one of these is not what the note is about.
+CLERICAL_KEYS = _phrases(
+    """notetaker, note taker, note takers, notetakers, notes by, minutes by, minute taker,
+    scribe, secretary, recorder, recorded by, transcribed by, written by, created by, prepared by,
+    edited by, reviewed by, author, authors, timekeeper, cc, bcc, absent, apologies, regrets,
+    excused, not present, see also, referred by, introduced by, competitor,
+    competitors, protokoll, protokollant, protokollantin, autor, entschuldigt, abwesend"""
+)
+# Under such a heading or label, the topic is still the one above it.
+_OUTCOMES = _phrases(
+    """action items, action item, actions, action, action points, next steps, next step,
+    follow up, follow ups, followup, followups, decisions, decision, decided, agreed, outcome,
+    outcomes, nächste schritte, ergebnis, ergebnisse, entscheidungen, beschlüsse"""
+)
+_PARTS_OF_A_MEETING = _phrases(
+    """next, date, time, where, location, summary, agenda, discussion, notes, note, minutes,
+    takeaways, key takeaways, key points, questions, open questions, risks, concerns, blockers,
+    feedback, background, context, important, status, budget, timeline, deadline, notizen,
+    offene punkte, zusammenfassung"""
+)
+_TASK_LISTS = _phrases("tasks, todo, todos, to do, to dos, aufgaben")
+
+_CONNECTIVES = _phrases(
+    """a, about, an, and, as, at, because, before, but, by, for, from, if, in, of, on, or, our,
+    since, that, the, their, to, until, via, while, with, und, mit, von, für, um"""
+)
+
+_STAMP = (
+    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d ?[ap]m)"
+    r"(?: ?[-–] ?[012]?\d:[0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
+)
+_TIME = re.compile(rf"{_STAMP}[ :|–—-]*", re.I)
+_ORNAMENT = re.compile(r"[^\w\[#@]*")  # such as an emoji
+_ASIDE = re.compile(r" \([^()]*\)$")
+_LABEL = re.compile(r"((?:\[\[[^\[\]]*\]\]|[^:\[.!?]){1,60}+)(?:::? |::?$)")
+_DASHED = re.compile(r" [-–—|] |: |, ")
+_AND = re.compile(r" ?[,&+/;] ?| (?:and|und|x|<>) ")
+_MEETING = "|".join(sorted(MEETINGS, key=len, reverse=True))
+_SORT = "|".join(_SORTS_OF_MEETING)
+_WITH = r"(?: (?:with|w/|mit|avec|con|met|com|z|at|bei|from|von|on|re)[ :]| ?[:–—] | - )"
+_MEETING_WITH = re.compile(
+    rf"(?:(?:{_SORT}|{_MEETING}|notes from(?: the)?) ){{0,3}}(?:{_MEETING}){_WITH}|meeting |re:? ",
+    re.I,
+)
+_NAMED_MEETING = re.compile(rf"(?:['’]s)?(?: (?:{_SORT}|{_MEETING})){{0,2}} (?:{_MEETING})$", re.I)
+_ENCOUNTER = re.compile(
+    rf"(?:had an? )?(?:[\w-]+ ){{0,2}}(?:{_MEETING}|{'|'.join(_MEALS)}){_WITH}"
+    r"|(?:met|spoke|talked|chatted|caught up|visited|called|rang|phoned|saw) ",
+    re.I,
+)
+_NOT_HELD = re.compile(
+    r"(?:no|missed|cancell?ed|skipped|(?:re)?scheduled?|book|booked|plan|prep\w*|arrange|need) ",
+    re.I,
+)
+_PRONOUN = re.compile(r"(?:they|their|she|he|her|his|sie|er|ihre?|seine?|ils|elles?)\b", re.I)
+_ELSEWHERE = re.compile(
+    r"(?:my|later|afterwards|after (?:that|work|lunch)|unrelated|separately|meanwhile|personal"
+    r"|in other news|on another note|(?:in the|this) (?:evening|afternoon)|evening|tonight|went"
+    r"|bought|note to self|später|danach|abends|am abend|meine?)\b",
+    re.I,
+)
+_SENTENCE_ENDS = (".", "!", "?", "。", "…", '."', ".”", ".)")
+_ABBREVIATED = re.compile(r"\b(?:inc|ltd|co|corp|\w\.\w)\.$", re.I)
+_LONGEST = 2000  # characters: an attendee line may be long
+_MOST_WORDS = 10
+
+# To CommonMark, a line just below a bullet is more of that bullet, whatever it looks like.
+_BELOW_A_BULLET = re.compile(
+    r"\n(?=[^-*+\s#>]|\*\*)(?=\*\*[^*\n]++\*\*:?[ \r]*$|\[\[[^\[\]\n]*+\]\]:?[ \r]*$"
+    rf"|\**{_STAMP}|(?:[\w-]++ ){{1,2}}(?:with|w/|mit) (?-i:[\[A-Z])|[\w ]{{1,30}}+:[ \r]*$)",
+    re.I | re.M,
+)
+_BULLET = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) ")
+
+# Guards for the skim, on text that is not parsed yet.
+_PLAIN_SENTENCE = re.compile(r"(?:[A-Za-z]|\[\[)[^\n*_:<&\\]*\w\w\w\w\w(?:\]\])?[.!?]")
+_PLAIN_BULLET = re.compile(r"[-*+] \S.*(?:\n[ \t]+[-*+] \S.*)*")
+MAY_LIST_ATTENDEES = re.compile(
+    rf"\n[^\w\n]*+_*+(?:{'|'.join(ATTENDEE_KEYS)})[^\w\n]*+_*+:?$", re.I | re.M
+)
+
+IsName = Callable[[str], object]
+
+
+class Reach(IntEnum):
+    """How much of what follows a line it introduces."""
+
+    NOTHING = 0
+    ATTACHED = 1  # the bullets directly below: "Rang Tern"
+    LIST = 2  # the next list: "Lunch with Ann"
+    NEXT = 3  # the next list or paragraph: "Tern wrote:"
+    SECTION = 4  # as a heading would: "Call with Tern"
+
+
+def reach_of(line: str, is_bold: bool, is_name: IsName) -> Reach:
+    if len(line) > _LONGEST:
+        return Reach.NOTHING
+    stamp = _TIME.match(line)
+    line = line[stamp.end() :] if stamp else line
+    if is_sentence(line):
+        return Reach.LIST if stamp else Reach.NOTHING
+    key = key_of(label_of(line))
+    if key in CLERICAL_KEYS:
+        return Reach.NOTHING
+    if is_bold or key in ATTENDEE_KEYS or is_title(line, is_name):
+        return Reach.SECTION
+    if key in TOPIC_KEYS and are_names(line.partition(":")[2].strip(": "), is_name):
+        return Reach.SECTION
+    if line.endswith(":"):
+        return Reach.NEXT
+    if stamp:
+        return Reach.SECTION if _length(line) <= 3 else Reach.LIST
+    if line[:1] == "#" and all(word[0] == "#" for word in line.split()):
+        return Reach.LIST
+    if _length(line) > _MOST_WORDS or _NOT_HELD.match(line):
+        return Reach.NOTHING
+    if encounter := _ENCOUNTER.match(line):
+        return Reach.LIST if " " in encounter[0].strip() else Reach.ATTACHED
+    opening = ANY_LINK.match(line)
+    is_topic = are_names(_DASHED.split(line)[0], is_name) or (opening and _length(line) <= 4)
+    return Reach.ATTACHED if is_topic else Reach.NOTHING
+
+
+def may_lead_in(stretch: str) -> bool:
+    return not (_PLAIN_BULLET.fullmatch(stretch) or _PLAIN_SENTENCE.fullmatch(stretch))
+
+
+def is_title(line: str, is_name: IsName) -> bool:
+    """Names alone, or a meeting with them."""
+    ornament = _ORNAMENT.match(line)
+    line = _ASIDE.sub("", line[ornament.end() if ornament else 0 :].rstrip(": "))
+    if are_names(line, is_name):
+        return True
+    if _length(line) > _MOST_WORDS:
+        return False
+    names = _NAMED_MEETING.sub("", line).rstrip(" :–—-")
+    return bool(_MEETING_WITH.match(line)) or are_names(names, is_name)
+
+
+def are_names(text: str, is_name: IsName) -> bool:
+    parts = _AND.split(ANY_LINK.sub("\0", text))
+    return any(parts) and all(not part.strip("\0 ") or is_name(part) for part in parts)
+
+
+def opens_entry(line: str, is_bold: bool) -> bool:
+    """Whether it starts something new, whoever that is about."""
+    if _TIME.match(line):
+        return True
+    if len(line) > _LONGEST or is_sentence(line) or _is_part(line) or refers_back(line):
+        return False
+    return is_bold or bool(_MEETING_WITH.match(line) or _ENCOUNTER.match(line))
+
+
+def changes_topic(paragraph: str) -> bool:
+    """For a paragraph below a lead-in: "Groceries", "Gym: leg day", "Later I…"."""
+    if refers_back(paragraph) or _is_part(label_of(paragraph) or paragraph):
+        return False
+    label = label_of(paragraph) or ("" if is_sentence(paragraph) else paragraph[:200])
+    return is_aside(paragraph) or 0 < _length(label) <= 3
+
+
+def label_of(line: str) -> str:
+    """The `Gym` of `Gym: leg day`."""
+    label = _LABEL.match(line) if ":" in line[:200] else None
+    return label[1] if label else ""
+
+
+def key_of(label: str) -> str:
+    return " ".join(words(label))
+
+
+def is_header_line(line: str) -> bool:
+    """Such as `Attendees: Ann` or `Client: Tern`."""
+    key = key_of(label_of(line))
+    return key in ATTENDEE_KEYS or key in TOPIC_KEYS
+
+
+def follows_up(heading: str, loosely: bool) -> bool:
+    """Loosely, also by a word that a diary might use for something else."""
+    key = key_of(heading[:60])
+    return key in _OUTCOMES or (loosely and (key in _PARTS_OF_A_MEETING or key in _TASK_LISTS))
+
+
+def _is_part(label: str) -> bool:
+    return follows_up(label, loosely=True) and key_of(label) not in _TASK_LISTS
+
+
+def is_aside(text: str) -> bool:
+    return bool(_ELSEWHERE.match(text))
+
+
+def refers_back(text: str) -> bool:
+    return bool(_PRONOUN.match(text))
+
+
+def is_sentence(line: str) -> bool:
+    return line.endswith(_SENTENCE_ENDS) and not _ABBREVIATED.search(line[-6:])
+
+
+def runs_on(line: str, following: str) -> bool:
+    """Whether a sentence was wrapped between the two."""
+    if is_sentence(line):
+        return False
+    last = fold(line.rpartition(" ")[2])
+    is_lower = following[:1].islower() and not label_of(following)
+    return is_lower or last.endswith(",") or last in _CONNECTIVES
+
+
+def set_off_from_bullets(text: str) -> str:
+    """Ends a list above a lead-in. A lone CR is a blank line to the parser, and counts as none."""
+
+    def ended(found: re.Match[str]) -> str:
+        at = found.start()
+        above = text[text.rfind("\n", 0, at) + 1 : at].rstrip()
+        return "\n\r" if _BULLET.match(above) and not runs_on(above, "") else "\n"
+
+    return _BELOW_A_BULLET.sub(ended, text)
+
+
+def _length(line: str) -> int:
+    """In words, where a link is one."""
+    return len(ANY_LINK.sub("_", line).split())

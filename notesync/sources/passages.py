@@ -1,0 +1,216 @@
+"""Walks a file's passages, and makes each a source for those who own it."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from notesync.formats import without_suffix
+from notesync.model.sources import Match, Progress, SourceType, Task, Via
+from notesync.notes.mail import with_mails
+from notesync.notes.node import Node, Shape
+from notesync.notes.outline import walk
+from notesync.notes.tasks import is_waiting, progress_of
+from notesync.sources.directory import Mentions
+from notesync.sources.entries import Entries
+from notesync.sources.found import PIPELINE, TOP, Above, Found, without
+from notesync.sources.header import Header
+from notesync.sources.siblings import Owned, Siblings, narrowed
+from notesync.text import clip, fold
+from notesync.words import STAGE_KEYS
+
+Anchor = Callable[[str], str | None]  # the text of a Logseq block, by its id
+
+REFERENCE = re.compile(r"(?:\{\{embed \(|\()\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
+_WHOLE_CHARS = 600  # a longer passage is split, so that an edit does not send all of it again
+_ABOVE_CHARS = 200
+_UNDER = {Shape.SECTION: Via(Match.UNDER_HEADING), Shape.MAIL: Via(Match.MAIL)}
+
+
+class Passages:
+    def __init__(
+        self, found: Found, header: Header | None, anchor: Anchor, is_board: bool = False
+    ) -> None:
+        self._found, self._header, self._anchor = found, header, anchor
+        self._directory, self._entries = found.directory, Entries(found, header)
+        self._is_board = is_board
+        self._keeps_pipeline = bool(found.settings.overview_kinds)
+        self._shown: dict[int, Mentions] = {}  # who embeds the passage on each line
+        self._footnotes: list[tuple[Node, Above]] = []
+        self._citing: dict[str, list[Owned]] = {}  # by the footnote's label
+        self.embeds: dict[str, dict[str, Mentions]] = {}  # who reads each part of each note
+
+    def show(self, node: Node, readers: Mentions) -> None:
+        self._shown.setdefault(node.line, {}).update(readers)
+
+    def read(self, nodes: list[Node], whole: Mentions) -> None:
+        title = fold(self._found.title)
+        body: list[Node] = []
+        for node in nodes:
+            is_title = node.level == 1 and fold(node.text) == title
+            for child in node.children if is_title and node.line in self._shown else ():
+                self.show(child, self._shown[node.line])
+            body += node.children if is_title else [node]
+        self._visit(body, TOP, whole, {})
+        citing, self._citing = self._citing, {}
+        for footnote, above in self._footnotes:
+            cited = citing.get(fold(footnote.footnote), [])
+            owners = {s: whole.get(s, Via(Match.FOOTNOTE)) for each in cited for s in each.owners}
+            above = above.led_by(self._as_parent(cited[0].node.text) if len(cited) == 1 else "")
+            self._visit([replace(footnote, footnote="")], above, owners if cited else whole, {})
+
+    def _visit(
+        self,
+        nodes: list[Node],
+        above: Above,
+        inherited: Mentions,
+        covered: Mentions,
+        is_section: bool = False,
+    ) -> None:
+        """`inherited` subjects own every node. `covered` ones have it already, in its parent."""
+        siblings = Siblings(self._directory, self._entries, inherited, self._found.is_daily)
+        for node in with_mails(nodes):
+            if node.footnote:
+                self._footnotes.append((node, above))
+                continue
+            if "((" in node.text:
+                node.text = REFERENCE.sub(self._referenced, node.text)
+            entries = siblings.owned(node, is_section and node is nodes[0])
+            if node.line in self._shown:
+                for entry in entries:
+                    entry.owners = entry.owners | self._shown[node.line]
+                    entry.around = entry.around | self._shown[node.line]
+            told = self._tell(node, entries, above, covered)
+            if node.children:
+                last = entries[-1]
+                how = _UNDER.get(node.shape, Via(Match.UNDER_MENTION))
+                owners = dict.fromkeys(last.named, how) | last.around
+                if node.level and _is_sentence(node.text):  # a rule, and so a lead-in's end
+                    owners = {s: v for s, v in owners.items() if s in inherited or s in last.named}
+                below = above.led_by(self._as_parent(last.lead_in)).under(
+                    self._as_parent(node.text)
+                )
+                self._visit(node.children, below, owners, told, node.level > 1)
+
+    def _tell(self, node: Node, entries: list[Owned], above: Above, covered: Mentions) -> Mentions:
+        """Returns who has the node's children already."""
+        task = self._task(node, above)
+        readers = [self._readers(entry, above, task, covered) for entry in entries]
+        # Whoever reads every line of a paragraph gets it in one piece.
+        of_all = readers[0]
+        for each in readers[1:]:
+            of_all = {subject: how for subject, how in of_all.items() if subject in each}
+        told = self._emit(node, entries[-1], of_all, above, task, entries[0].lead_in)
+        for entry, each in zip(entries, readers, strict=True):
+            if entry.node is not node:
+                told |= self._emit(
+                    entry.node, entry, without(each, of_all), above, None, entry.lead_in
+                )
+            if entry.node.lines or entry.node.footnotes or entry.node.embeds:
+                self._follow(entry, each | covered, above)
+        # A parent's text stops at a task, so what lies below one is not covered by it.
+        return told if task else told | covered
+
+    def _readers(
+        self, entry: Owned, above: Above, task: Task | None, covered: Mentions
+    ) -> Mentions:
+        found, node, readers = self._found, entry.node, entry.owners
+        if readers and self._directory.clients and (entry.named or entry.around):
+            is_news = found.is_news(node.text, above, task)
+            readers = found.with_ties(entry.named | entry.around, entry.named, is_news) | readers
+        if node.shape is Shape.ROW and self._keeps_pipeline and self._is_pipeline(node, above):
+            readers = readers | {PIPELINE: Via(Match.OVERVIEW)}
+        if task:
+            return found.with_agenda(readers, task)
+        return without(readers, covered) if covered else readers
+
+    def _follow(self, entry: Owned, readers: Mentions, above: Above) -> None:
+        """To the fields, footnotes and embeds of a passage."""
+        node, path = entry.node, self._found.path
+        fields = [line for line in self._entries.lines(node) if line.is_field]
+        if fields and self._header:
+            is_named = any(map(self._header.mentions, fields))
+            place = TOP if is_named else above.led_by(self._as_parent(entry.lead_in))
+            self._header.emit_fields(readers, fields, place)
+        for _, label in node.footnotes:
+            self._citing.setdefault(fold(label), []).append(entry)
+        targets = [target.partition("#") for _, target in node.embeds]
+        # Notes that are embedded side by side are not about each other.
+        embedded = {self._directory.linked(without_suffix(name), path) for name, _, _ in targets}
+        subjects = [s for s in readers if s not in embedded and s in self._directory.identities]
+        for name, _, part in targets if subjects else ():
+            parts = self.embeds.setdefault(without_suffix(name.strip()), {})
+            parts.setdefault(part, {}).update(dict.fromkeys(subjects, Via(Match.EMBED)))
+
+    def _referenced(self, reference: re.Match[str]) -> str:
+        return self._anchor(reference[1]) or ""
+
+    def _as_parent(self, text: str) -> str:
+        return text and clip(self._found.spelled(text), _ABOVE_CHARS)
+
+    def _is_pipeline(self, row: Node, above: Above) -> bool:
+        names = (self._found.title, *above.parents[-1:])
+        titled = any("pipeline" in name.lower() for name in names)
+        return titled or any(column.lower() in STAGE_KEYS for column, _ in row.cells)
+
+    def _task(self, node: Node, above: Above) -> Task | None:
+        task = node.task
+        if task and self._is_board and task.progress is Progress.OPEN and above.parents:
+            lane = above.parents[0]
+            task = replace(
+                task, progress=progress_of(lane), waiting=task.waiting or is_waiting(lane)
+            )
+        return task and self._found.completed(task, node.text, above)
+
+    def _emit(
+        self,
+        node: Node,
+        last: Owned,
+        readers: Mentions,
+        above: Above,
+        task: Task | None,
+        lead_in: str,
+    ) -> Mentions:
+        """Returns who got the node's children with it."""
+        if not readers or node.shape is Shape.MAIL:
+            return {}
+        found, text, whole = self._found, node.text, False
+        if node.shape is Shape.SECTION and not task and not _is_sentence(text):
+            # A heading travels with what is under it. With nothing there, only a mention counts.
+            named = {} if any(each.text or each.children for each in node.children) else last.named
+            readers = {s: how for s, how in readers.items() if s in named and s != found.path}
+        elif node.children and not node.level:
+            family = "\n".join([text, *_child_lines(node.children, "")]).strip()
+            family = REFERENCE.sub(self._referenced, family)
+            if whole := len(found.spelled(family)) <= _WHOLE_CHARS and not self._divides(last):
+                text = family
+        if text and readers:
+            kind = SourceType.TASK if task else SourceType.ROW if node.cells else SourceType.PASSAGE
+            cells = tuple([(column, found.spelled(value)) for column, value in node.cells])
+            place = above.led_by(self._as_parent(lead_in))
+            found.emit(readers, kind, node.line, found.spelled(text), place, task, cells)
+        return readers if whole else {}
+
+    def _divides(self, parent: Owned) -> bool:
+        """Whether something under it is for only some of its owners."""
+        owners = parent.owners
+        if len(owners) < 2:
+            return False
+        named = (self._entries.mentions(node) for node in walk(parent.node.children))
+        return any(
+            len(narrowed(self._directory, owners, each, False)) < len(owners) for each in named
+        )
+
+
+def _is_sentence(heading: str) -> bool:
+    """A paragraph becomes a heading when a `---` rule follows it closely, and is still prose."""
+    return len(heading) > _ABOVE_CHARS or heading.endswith((".", "!", "。"))
+
+
+def _child_lines(nodes: list[Node], indent: str) -> Iterator[str]:
+    """Tasks are left out, because each is a source of its own."""
+    for node in nodes:
+        if not node.task:
+            if node.text:
+                yield indent + ("- " if node.shape is Shape.ITEM else "") + node.text
+            yield from _child_lines(node.children, indent + "  ")
