@@ -34,7 +34,7 @@ def test_five_failures_of_any_sort_park_a_subject(world):
     assert world.run(seconds=DAY).calls == [CLIENT] * 5
     assert world.verdict().state == "parked"
     assert '"$99,000"' in world.verdict().reason or '"99,000"' in world.verdict().reason
-    assert "fix instruction" in world.why().reason
+    assert "notesync retry" in world.why().reason
     assert world.read(CLIENT) == before
     assert world.restart() == NOTHING
     assert world.wait(days=30) == NOTHING

@@ -15,6 +15,7 @@ from notesync.cli import fast_path
 from notesync.cli.app import app
 from notesync.config.account import account_file
 from notesync.config.places import config_folder, state_folder
+from notesync.config.settings import read_settings
 from tests.process import COMMAND, notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -238,6 +239,13 @@ def test_init_shows_what_it_found_and_touches_no_note(folder):
     assert (folder / "notesync.toml").read_text() == "# mine\n"
 
 
+def test_init_offers_the_overviews(folder):
+    said = notesync(folder, "init", typed="y\ndigest\nbreif\nbrief, company\n")
+    assert "The names are brief, weekly, company." in said
+    assert list(read_settings(folder).overview_kinds) == ["brief", "company"]
+    assert "\n# [kinds.weekly]\n" in (folder / "notesync.toml").read_text("utf-8")
+
+
 def test_init_suggests_kinds_when_there_are_no_subjects(make_world):
     world = make_world({f"Wines/W{n}.md": "Dry and red.\n" for n in range(3)}, account="")
     world.delete("notesync.toml")
@@ -277,6 +285,8 @@ def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, se
         "run --once --vault v",
         "--vault v run --log-file a.log",
         "status --all --json",
+        "list --kind client --quiet 14 --json",
+        "prep Orlen --all --vault v",
         "why --sources a.md --vault v --json",
     ],
 )
@@ -289,6 +299,8 @@ def test_a_plain_form_means_what_typer_takes_it_to_mean(words, monkeypatch):
     assert meant == [bound.args]
 
 
-@pytest.mark.parametrize("words", ["", "status --help", "why", "why a b", "run --vault", "log"])
+@pytest.mark.parametrize(
+    "words", ["", "status --help", "why", "why a b", "run --vault", "log", "list --quiet soon"]
+)
 def test_every_other_form_is_left_to_typer(words):
     assert fast_path.plain_form(words.split()) is None

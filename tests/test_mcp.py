@@ -4,12 +4,15 @@ import datetime as dt
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from notesync.config.places import vault_folder
+from notesync.errors import UsageError
 from notesync.health.self_check import check
 from notesync.mcp import disclosure
+from notesync.report.locate import locate
 from notesync.summarize.providers import CallError, ProviderError
 from tests.process import COMMAND
 from tests.world import BASE_VAULT, CLIENT, DAILY
@@ -58,11 +61,12 @@ def ask(world, tool, **arguments):
 
 
 def about(*notes):
-    return [(tool, {"note": note}) for note in notes for tool in ("why", "summary")]
+    return [(tool, {"note": note}) for note in notes for tool in ("why", "summary", "prep")]
 
 
 def all_that_is_told(world):
-    return json.dumps(ask_all(world, ("status", {}), *about(CLIENT, DAILY, COMPANY))).lower()
+    questions = [("status", {}), ("list", {}), *about(CLIENT, DAILY, COMPANY, "Zebulom")]
+    return json.dumps(ask_all(world, *questions)).lower()
 
 
 @pytest.fixture
@@ -91,9 +95,9 @@ def test_the_sdks_client_reads_over_stdio_and_nothing_is_written(world):
     server = mcp.StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "mcp"], cwd=world.root, env=dict(os.environ)
     )
-    tools, fresh, status, why, stale = talk(server, conversation)
+    tools, fresh, status, why, stale, _ = talk(server, conversation)
     read_only = {tool.name: tool.annotations.read_only_hint for tool in tools}
-    assert read_only == {"status": True, "why": True, "summary": True}
+    assert read_only == dict.fromkeys(["status", "why", "summary", "list", "prep"], True)
     assert (fresh["path"], fresh["state"], fresh["current"]) == (CLIENT, "fresh", True)
     assert fresh["summary"].startswith("Things stand thus")
     assert {source["path"] for source in fresh["sources"]["items"]} == {CLIENT, DAILY, SECRET}
@@ -139,7 +143,7 @@ def test_a_hidden_note_is_not_named_or_quoted_and_seems_not_to_exist(world, hide
     assert "rye bread" in told
     names = [SECRET, SECRET_CLIENT, "Zebulon", ".kept/Hushed.md"]
     answers = ask_all(world, *about("Nobody.md", *names))
-    assert answers[2:] == answers[:2] * len(names)
+    assert answers[3:] == answers[:3] * len(names)
 
 
 def test_a_passage_marked_private_takes_the_summary_that_quotes_it_along(world):
@@ -228,3 +232,28 @@ def test_status_can_be_narrowed_to_one_state(world):
     status = ask(world, "status", state="held")
     assert [subject["path"] for subject in status["subjects"]["items"]] == [CLIENT]
     assert sum(status["states"].values()) == 3
+
+
+def test_a_near_name_gets_the_suggestion_that_the_command_gives(world):
+    for name in ("Bakery", "Orlen Bakry"):
+        with pytest.raises(UsageError) as error:
+            locate(world.vault, Path(name))
+        assert error.value.remedy == f"Did you mean {CLIENT}?"
+        assert ask(world, "summary", note=name).endswith(error.value.remedy)
+    assert ask(world, "prep", note="bakery")["path"] == CLIENT
+
+
+def test_list_and_prep_count_nothing_from_a_note_that_can_no_longer_be_read(world):
+    call = "Journal/2020-01-06.md"
+    world.write(call, "[[Orlen Bakery]] rang.\n\n- [ ] Sue [[Orlen Bakery]] 📅 2020-02-01\n")
+    world.run()
+
+    def told():
+        listed, prep = ask_all(world, ("list", {"kind": "clients"}), ("prep", {"note": CLIENT}))
+        row = listed["subjects"]["items"][0]
+        assert row["last_contact"] == prep["last_contact"]
+        return row["last_contact"], row["overdue_tasks"], len(prep["you_owe"]["items"])
+
+    assert told() == ("2020-01-06", 1, 2)
+    world.write(call, BROKEN + world.read(call))
+    assert told() == (None, 0, 1)

@@ -9,13 +9,15 @@ import typer
 from typer.core import TyperGroup
 
 from notesync import __version__
-from notesync.cli import daemon, questions, reports, requests, service, setup
+from notesync.cli import daemon, questions, reports, requests, service, setup, suggest
 
 _GROUPS: dict[str, list[Callable[..., None] | typer.Typer]] = {
     "Every day": [
         questions.list_subjects,
+        questions.prep,
         reports.status,
         reports.why,
+        suggest.suggest,
     ],
     "Set up and run": [
         setup.init,

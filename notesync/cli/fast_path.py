@@ -81,12 +81,25 @@ def list_subjects(
     show_json(found) if json else show(listing_lines(found, quiet))
 
 
+def prep(name: Path, vault: Path | None = None, all: bool = False, json: bool = False) -> None:
+    root = find_vault(vault, name)
+    from notesync.cli.terminal import show, show_json
+    from notesync.report.locate import locate_by_name
+    from notesync.report.prep import prep
+    from notesync.report.text.prep import prep_lines
+    from notesync.vault import read_vault
+
+    found = read_vault(root, lambda opened: prep(opened, locate_by_name(opened, name)))
+    show_json(found) if json else show(prep_lines(found, all))
+
+
 # Each command's function, its options, and its number of arguments.
 _PLAIN: dict[str, tuple[Callable[..., None], set[str], int]] = {
     "run": (run, {"--vault", "--once", "--log-file"}, 0),
     "status": (status, {"--vault", "--json", "--all"}, 0),
     "why": (why, {"--vault", "--json", "--sources"}, 1),
     "list": (list_subjects, {"--vault", "--json", "--kind", "--quiet"}, 0),
+    "prep": (prep, {"--vault", "--json", "--all"}, 1),
 }
 # The options that take a value. The others are flags.
 _VALUES: dict[str, Callable[[str], object]] = {

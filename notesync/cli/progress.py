@@ -26,7 +26,14 @@ def tell_log(file: Path) -> Callable[[str, str], None]:
     handler.setFormatter(logging.Formatter("%(asctime)s  %(message)s"))
     logger = logging.Logger("notesync")
     logger.addHandler(handler)
-    return lambda path, what: logger.info(printable(_message(path, what)))
+
+    def tell(path: str, what: str) -> None:
+        if not file.exists():  # deleted under us: the handler opens a new one
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            handler.close()
+        logger.info(printable(_message(path, what)))
+
+    return tell
 
 
 def _message(path: str, what: str) -> str:

@@ -1,5 +1,6 @@
 """The commands that answer a question about the subjects."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,3 +20,16 @@ def list_subjects(
 ) -> None:
     """List the subjects, with their last contact and open tasks."""
     fast_path.list_subjects(vault, kind, quiet, json)
+
+
+def prep(
+    name: Annotated[
+        list[str],
+        typer.Argument(help="A subject's name, or a part of it.", metavar="NAME"),
+    ],
+    vault: Folder = None,
+    everything: Annotated[bool, typer.Option("--all", help="Leave nothing out.")] = False,
+    json: Json = False,
+) -> None:
+    """Show what to know before a meeting, on one screen."""
+    fast_path.prep(Path(" ".join(name)), vault, everything, json)

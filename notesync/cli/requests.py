@@ -10,6 +10,7 @@ from notesync.cli.options import File, Folder, OptionalFile, Yes
 from notesync.cli.progress import Pass
 from notesync.cli.run import show_outcome
 from notesync.cli.terminal import is_interactive, say, show
+from notesync.config.commands import command_on
 from notesync.config.places import find_vault, vault_folder
 from notesync.errors import BusyError, NotesyncError, UsageError
 from notesync.plan.verdict import State, hand_edit
@@ -22,6 +23,7 @@ from notesync.vault import Vault, read_vault
 
 All = Annotated[bool, typer.Option("--all", help="Every subject.")]
 
+_WAITED_FOR = ("refresh", "undo")  # the command ends when their summaries are written
 _POLL_SECONDS = 0.05
 _ANSWER_SECONDS = 60
 
@@ -57,13 +59,14 @@ def undo(file: File, vault: Folder = None) -> None:
         path = locate_subject(opened, file)
         subject = opened.store.subjects[path]
         if hand_edit(subject):
-            remedy = "Move your words out of it, or run `notesync refresh` on the note."
+            remedy = f"Move your words out of it, or run {command_on('refresh', path)}."
             raise NotesyncError(f"The block of {path} was edited by hand.", remedy)
         if subject.empty:
-            remedy = "`notesync history` shows its past summaries."
+            remedy = f"{command_on('history', path)} shows its past summaries."
             raise NotesyncError(f"{path} has no sources left to summarize.", remedy)
         if not previous_entry(opened, subject):
-            raise NotesyncError(f"{path} has no earlier summary.", "`notesync history` lists them.")
+            remedy = f"{command_on('history', path)} shows what is on record."
+            raise NotesyncError(f"{path} has no earlier summary.", remedy)
         return path
 
     root = find_vault(vault, file)
@@ -71,15 +74,15 @@ def undo(file: File, vault: Folder = None) -> None:
 
 
 def retry(file: OptionalFile = None, everyone: All = False, vault: Folder = None) -> None:
-    """Release a parked subject, and end a provider's pause."""
+    """Release parked subjects, and end a provider's pause. With no note, it releases all."""
 
     def plan(opened: Vault) -> tuple[list[str], int]:
-        paths = _chosen(opened, file, everyone)
+        paths = _chosen(opened, file, everyone or not file)
         return paths, sum(opened.store.record(path).failures > 0 for path in paths)
 
     root = find_vault(vault, file)
     paths, failing = read_vault(root, plan)
-    _ask(root, Request("retry", tuple(paths)))
+    hand_over(root, Request("retry", tuple(paths)))
     say(f"Released {count(failing, 'subject')}. What is due goes in the next pass.")
 
 
@@ -90,16 +93,24 @@ def _chosen(vault: Vault, file: Path | None, everyone: bool) -> list[str]:
 
 
 def _ask(root: Path, request: Request) -> None:
+    started = time.time()
+    hand_over(root, request)
+    if not read_vault(root, lambda vault: _report(vault, request, started)):
+        raise typer.Exit(1)
+
+
+def hand_over(root: Path, request: Request) -> None:
+    """Returns when the request has been carried out, here or by the daemon."""
     from notesync.daemon.once import as_writer, run_once
     from notesync.heartbeat.requests import carry_out
     from notesync.heartbeat.upkeep import catch_up
 
-    shown, started = Pass(), time.time()
+    shown = Pass()
 
     def do_it_here(vault: Vault) -> None:
         catch_up(vault)
         carry_out(vault, request)
-        if request.action != "retry":
+        if request.action in _WAITED_FOR:
             run_once(vault, shown.tell, shown.progress, only=request.paths)
 
     while True:
@@ -109,10 +120,6 @@ def _ask(root: Path, request: Request) -> None:
         except BusyError:
             if _ask_daemon(root, request, shown):
                 break
-    if request.action == "retry":
-        return
-    if not read_vault(root, lambda vault: _report(vault, request, started)):
-        raise typer.Exit(1)
 
 
 def _ask_daemon(root: Path, request: Request, shown: Pass) -> bool:
@@ -132,7 +139,7 @@ def _ask_daemon(root: Path, request: Request, shown: Pass) -> bool:
     def queued(vault: Vault) -> int:
         return sum(v.state is State.QUEUED for v in vault.verdicts(request.paths).values())
 
-    if request.action != "retry":
+    if request.action in _WAITED_FOR:
         while lock.is_held() and (left := read_vault(root, queued, scans=False)):
             shown.progress(left)
             time.sleep(4 * _POLL_SECONDS)

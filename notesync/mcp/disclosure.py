@@ -6,128 +6,55 @@ Each answer is built field by field, so nothing that is added to `status` or `wh
 import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from notesync.causes import IN_WORDS
 from notesync.errors import UsageError
 from notesync.health.checkup import last_checkup
+from notesync.health.troubles import troubles
 from notesync.index.overviews import vouched_text
-from notesync.model.calls import Trigger
+from notesync.mcp.answers import (
+    Briefing,
+    Explanation,
+    Feeding,
+    Freshness,
+    LastRefresh,
+    Moved,
+    Overview,
+    Part,
+    Preparation,
+    Quote,
+    SelfCheck,
+    Subjects,
+)
 from notesync.model.sources import Change, Source, SourceType
 from notesync.model.subjects import Subject, Treatment
 from notesync.plan.verdict import State, Verdict, is_current
-from notesync.report.locate import called
+from notesync.report.listing import listing
+from notesync.report.locate import called, partly_called, suggestion
+from notesync.report.prep import Preparer
 from notesync.report.status import moment
 from notesync.report.why import why
-from notesync.store.ledger import Tally
+from notesync.sources.activity import timeline
+from notesync.sources.difference import stands_in
 from notesync.text import clip, listed
 from notesync.vault import Vault
-
-T = TypeVar("T")
 
 MOST_SUBJECTS = 100
 MOST_SOURCES = 40
 MOST_CHANGES = 20
+MOST_ITEMS = 20  # in each part of a preparation
 TEXT_CHARS = 500
 SUMMARY_CHARS = 8000
 
 # One answer for what is missing and what is hidden, so that neither can be told from the other.
-_UNKNOWN = "No subject or source has that name or path.", "The status tool lists the subjects."
+_UNKNOWN = "No subject or source has that name or path."
 _URGENCY = (State.HELD, State.PARKED, State.WAITING, State.QUEUED, State.FRESH)
 
 
 class UnknownError(UsageError):
     """A name that leads to no one note. Its message is safe to send."""
-
-
-class Part(Struct, Generic[T]):
-    """Some of a list. `left_out` counts what did not fit, and never what is hidden."""
-
-    items: list[T]
-    left_out: int
-    next_offset: int | None
-
-    @classmethod
-    def of(cls, items: Sequence[T], most: int, offset: int | None = None) -> "Part[T]":
-        """With no `offset`, the rest cannot be asked for."""
-        end = (offset or 0) + most
-        shown = list(items[offset:end])
-        return cls(
-            shown, len(items) - len(shown), end if offset is not None and items[end:] else None
-        )
-
-
-class Freshness(Struct):
-    path: str
-    kind: str
-    state: State
-    reason: str
-
-
-class SelfCheck(Struct):
-    at: dt.datetime
-    healthy: bool
-    failed: list[str]  # the names of the checks: their messages name files
-
-
-class Overview(Struct):
-    running: bool
-    paused: bool
-    provider_paused: bool
-    check: SelfCheck | None
-    calls: Tally
-    states: dict[State, int]
-    subjects: Part[Freshness]
-
-
-class Quote(Struct):
-    id: str
-    type: SourceType
-    path: str
-    line: int
-    date: dt.date | None
-    flag: str
-    text: str
-
-
-class Moved(Struct):
-    """A change without its old text, which may since have been moved somewhere private."""
-
-    change: str
-    path: str
-    line: int
-    text: str | None
-
-
-class LastRefresh(Struct):
-    at: dt.datetime
-    trigger: Trigger
-    changed: bool
-    changes: Part[Moved]
-
-
-class Explanation(Freshness):
-    pending: Part[Moved]
-    last: LastRefresh | None
-    next: str
-
-
-class Feeding(Struct):
-    """Of a note that is no subject."""
-
-    path: str
-    state: str
-    feeds: Part[str]
-
-
-class Briefing(Freshness):
-    summary: str | None
-    withheld: str | None  # why there is no summary
-    current: bool
-    verified_at: dt.datetime | None
-    sources: Part[Quote]
 
 
 class Disclosure:
@@ -142,7 +69,8 @@ class Disclosure:
 
     def status(self, state: State | None, offset: int) -> Overview:
         vault, last = self._vault, last_checkup(self._vault)
-        everyone = [self._freshness(*item) for item in vault.verdicts(self._subjects).items()]
+        verdicts = vault.verdicts(self._subjects)
+        everyone = [self._freshness(*item) for item in verdicts.items()]
         everyone.sort(key=lambda each: (_URGENCY.index(each.state), each.path))
         wanted = [each for each in everyone if state in (None, each.state)]
         failed = sorted({concern.check.value for concern in last.findings}) if last else []
@@ -150,6 +78,7 @@ class Disclosure:
             vault.is_running,
             vault.inbox.paused,
             bool(vault.pause),
+            list(dict.fromkeys(str(c.check) for c in troubles(vault, verdicts) if c.is_fault)),
             SelfCheck(moment(last.at), last.healthy, failed) if last else None,
             self._store.ledger.total(),
             dict(Counter(each.state for each in everyone)),
@@ -170,29 +99,74 @@ class Disclosure:
         return Explanation(path, now.kind, now.state, now.reason, pending, last, found.next)
 
     def summary(self, name: str, offset: int) -> Briefing:
-        path = self._find(name)
-        if path not in self._subjects:
-            raise UnknownError(f"{path} is no subject.", "The why tool says which it feeds.")
+        path = self._find_subject(name)
         subject, record = self._subjects[path], self._store.record(path)
         now, text = self._freshness(path, self._vault.verdicts([path])[path]), self._text(subject)
         quotes = [
             Quote(s.id, s.type, s.path, s.line, s.date, s.flag_in_words, clip(s.text, TEXT_CHARS))
             for s in sorted(self._sources(path), key=lambda source: _own_then_newest(source, path))
         ]
-        lacking = "It has no summary yet."
-        if subject.block:
-            lacking = "The text in the note may quote what is no longer shared."
         return Briefing(
             path,
             now.kind,
             now.state,
             now.reason,
             summary=clip(text, SUMMARY_CHARS) or None,
-            withheld=None if text else lacking,
+            withheld=None if text else _why_withheld(subject),
             current=bool(text) and is_current(subject, record),
             verified_at=moment(record.verified_at) if record.verified_at else None,
             sources=Part.of(quotes, MOST_SOURCES, offset),
         )
+
+    def subjects(self, kind: str | None, quiet: int | None, offset: int) -> Subjects:
+        try:
+            found = listing(self._vault, kind, quiet, map(self._as_shown, self._subjects.values()))
+        except UsageError as error:
+            raise UnknownError(error.problem, error.remedy) from None
+        return Subjects(found.today, Part.of(found.subjects, MOST_SUBJECTS, offset))
+
+    def prep(self, name: str) -> Preparation:
+        is_whole = called(name.strip(), self._subjects, self._subjects)
+        partly = [] if is_whole else partly_called(name, self._subjects)
+        path = partly[0] if len(partly) == 1 else self._find_subject(name)
+        subject = self._subjects[path]
+        if subject.is_overview:
+            raise UnknownError(f"{path} is an overview.", "The summary tool gives it.")
+        now, text = self._freshness(path, self._vault.verdicts([path])[path]), self._text(subject)
+        found = Preparer(self._vault, self._subjects, self._sources).prep(path, text.splitlines())
+        return Preparation(
+            path,
+            now.kind,
+            now.state,
+            now.reason,
+            today=found.today,
+            status=found.status,
+            summary=clip("\n".join(found.summary), SUMMARY_CHARS) or None,
+            withheld=None if text else _why_withheld(subject),
+            current=found.current,
+            last_contact=found.last_contact,
+            last_contact_notes=Part.of(found.last_contact_notes, MOST_ITEMS),
+            since=Part.of(found.since, MOST_ITEMS),
+            you_owe=Part.of(found.you_owe, MOST_ITEMS),
+            they_owe=Part.of(found.they_owe, MOST_ITEMS),
+            deals=Part.of(found.deals, MOST_ITEMS),
+            people=Part.of(found.people, MOST_ITEMS),
+            coming=Part.of(found.coming, MOST_ITEMS),
+        )
+
+    def _as_shown(self, subject: Subject) -> Subject:
+        """Its stored dates and counts also rest on files that can no longer be read."""
+        if not subject.unreadable:
+            return subject
+        today = dt.date.fromtimestamp(self._vault.clock())
+        days = timeline(self._sources(subject.path), today, self._subjects)
+        return replace(subject, timeline=days)
+
+    def _find_subject(self, name: str) -> str:
+        path = self._find(name)
+        if path not in self._subjects:
+            raise UnknownError(f"{path} is no subject.", "The why tool says which it feeds.")
+        return path
 
     def _find(self, name: str) -> str:
         """Only the index is searched. A name never reaches the file system, so it cannot probe."""
@@ -201,7 +175,8 @@ class Disclosure:
         if len(matches) > 1:
             raise UnknownError(f"That could be {listed(sorted(matches), 10)}.", "Give its path.")
         if not matches:
-            raise UnknownError(*_UNKNOWN)
+            remedy = suggestion(name, self._subjects) or "The list tool shows the subjects."
+            raise UnknownError(_UNKNOWN, remedy)
         return matches[0]
 
     def _fed_by(self, path: str) -> list[str]:
@@ -238,6 +213,12 @@ class Disclosure:
         return Freshness(path, self._subjects[path].kind, verdict.state, IN_WORDS[verdict.cause])
 
 
+def _why_withheld(subject: Subject) -> str:
+    if subject.block:
+        return "The text in the note may quote what is no longer shared."
+    return "It has no summary yet."
+
+
 def _own_then_newest(source: Source, subject: str) -> tuple[bool, int, str, int]:
     age = -(source.date or dt.date.min).toordinal()
     return source.path != subject, age, source.path, source.line
@@ -245,11 +226,9 @@ def _own_then_newest(source: Source, subject: str) -> tuple[bool, int, str, int]
 
 def _as_it_stands(change: Change, sources: Iterable[Source]) -> str | None:
     """A change's new text, if a source still says that."""
-    lines = change.after.removesuffix("…").split("\n")
-    for source in sources if change.after else ():
-        if source.path == change.path:
-            if all(line in source.text for line in lines):
-                return clip(change.after, TEXT_CHARS)
-            if change.after.startswith(f"{source.text} ("):  # only what is around it changed
-                return clip(source.text, TEXT_CHARS)
+    for source in sources:
+        if stands_in(change, source):
+            return clip(change.after, TEXT_CHARS)
+        if source.path == change.path and change.after.startswith(f"{source.text} ("):
+            return clip(source.text, TEXT_CHARS)  # only what is around it changed
     return None

@@ -1,4 +1,4 @@
-"""`notesync mcp`: read-only tools over stdio. `report.outward` decides what they may say."""
+"""`notesync mcp`: read-only tools over stdio. `disclosure` decides what they may say."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +24,9 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 Name = Annotated[str, Field(description="A subject's name, or a note's path within the vault.")]
+Quiet = Annotated[
+    int | None, Field(ge=0, description="Only those with no contact for this many days.")
+]
 Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the answer before.")]
 
 
@@ -57,6 +60,18 @@ def build(root: Path) -> MCPServer:
     def summary(note: Name, offset: Offset = 0) -> dict[str, Any]:
         """Give a subject's summary, headline first, with whether it is current, and its sources."""
         return ask(lambda vault: vault.summary(note, offset))
+
+    @server.tool(name="list", annotations=_READ_ONLY)
+    def list_subjects(
+        kind: str | None = None, quiet: Quiet = None, offset: Offset = 0
+    ) -> dict[str, Any]:
+        """List the subjects with their last contact, open and overdue tasks, and next date."""
+        return ask(lambda vault: vault.subjects(kind, quiet, offset))
+
+    @server.tool(annotations=_READ_ONLY)
+    def prep(note: Name) -> dict[str, Any]:
+        """Prepare a meeting: the summary, the last contact, who owes what, and what is coming."""
+        return ask(lambda vault: vault.prep(note))
 
     return server
 

@@ -1,11 +1,12 @@
 """Every subject's last contact and open tasks."""
 
 import datetime as dt
+from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from notesync.errors import UsageError
-from notesync.model.activity import Timeline
 from notesync.model.subjects import Subject
 from notesync.sources.activity import timeline
 from notesync.text import fold
@@ -24,8 +25,8 @@ class Listed(Struct):
     next_date: dt.date | None  # of a task, a meeting, a renewal or a deal's next step
 
     @classmethod
-    def of(cls, subject: Subject, timeline: Timeline, today: dt.date) -> "Listed":
-        activity = timeline.on(today)
+    def of(cls, subject: Subject, today: dt.date) -> "Listed":
+        activity = subject.timeline.on(today)
         return cls(
             subject.path,
             subject.kind,
@@ -35,7 +36,7 @@ class Listed(Struct):
             activity.overdue_tasks,
             activity.next_due,
             subject.title,
-            timeline.next_event(today),
+            subject.timeline.next_event(today),
         )
 
 
@@ -44,13 +45,23 @@ class Listing(Struct):
     subjects: list[Listed]
 
 
-def listing(vault: Vault, kind: str | None = None, quiet: int | None = None) -> Listing:
+def listing(
+    vault: Vault,
+    kind: str | None = None,
+    quiet: int | None = None,
+    among: Iterable[Subject] | None = None,
+) -> Listing:
     """By kind and name. With `quiet`, those not in touch for that many days, the longest first."""
     today, wanted = dt.date.fromtimestamp(vault.clock()), kind and _kind_called(vault, kind)
-    subjects = vault.store.subjects
+    if among is None:
+        subjects = vault.store.subjects
+        among = [
+            replace(s, timeline=timeline(vault.sources(path), today, subjects))
+            for path, s in subjects.items()
+        ]
     rows = [
-        Listed.of(subject, timeline(vault.sources(subject.path), today, subjects), today)
-        for subject in vault.store.subjects.values()
+        Listed.of(subject, today)
+        for subject in (vault.store.subjects.values() if among is None else among)
         if not subject.is_overview and (not wanted or subject.kind == wanted)
     ]
     rows.sort(key=lambda row: (row.kind, fold(row.title), row.path))
@@ -61,13 +72,12 @@ def listing(vault: Vault, kind: str | None = None, quiet: int | None = None) -> 
 
 
 def _kind_called(vault: Vault, word: str) -> str:
-    """By its name or by a word that it matches, also in the plural."""
+    """By its name, or as its folder might be called: "clients", "People"."""
     kinds = {name: kind for name, kind in vault.settings.kinds.items() if not kind.note}
     if word in kinds:
         return word
-    from notesync.sources.subjects import label
+    from notesync.sources.subjects import Recognizer
 
-    for name, kind in kinds.items():
-        if label(word) in map(label, (name, *kind.match)):
-            return name
+    if kind := Recognizer(kinds, {}).kind_by_folder(f"{word}/a.md", "a"):
+        return kind
     raise UsageError(f"There is no kind {word!r} to list.", f"The kinds are: {', '.join(kinds)}.")

@@ -4,11 +4,14 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from notesync.config.commands import command_on
 from notesync.errors import UsageError
 from notesync.formats import without_suffix
 from notesync.model.subjects import Subject
-from notesync.text import fold, listed
+from notesync.text import fold, listed, words
 from notesync.vault import Vault
+
+_LONGEST_NAME = 200
 
 
 def locate(vault: Vault, file: Path) -> str:
@@ -27,7 +30,8 @@ def locate(vault: Vault, file: Path) -> str:
         return matches[0]
     if matches:
         raise UsageError(f"{file} could be {listed(sorted(matches))}.", "Give its path.")
-    raise UsageError(f"There is no note {file} in {vault.root}.", _suggestion(vault, file))
+    remedy = suggestion(file.name, subjects) or "`notesync list` shows the subjects."
+    raise UsageError(f"There is no note {file} in {vault.root}.", remedy)
 
 
 def called(name: str, subjects: Mapping[str, Subject], files: Collection[str]) -> list[str]:
@@ -45,22 +49,41 @@ def _is_respelled(vault: Vault, path: str) -> bool:
     return path not in known and fold(path) in map(fold, known)
 
 
-def _suggestion(vault: Vault, file: Path) -> str:
+def partly_called(name: str, subjects: Mapping[str, Subject]) -> list[str]:
+    """The subjects that have each of its words in one of their names, as "Priya" is in hers."""
+    wanted = set(words(name))
+    return sorted(
+        path
+        for path, subject in subjects.items()
+        if wanted and any(wanted <= set(words(each)) for each in subject.identity.names)
+    )
+
+
+def suggestion(name: str, subjects: Mapping[str, Subject]) -> str:
+    """A question that names the subjects which may be meant, or nothing."""
     from difflib import get_close_matches
 
-    titles = {fold(subject.title): path for path, subject in vault.store.subjects.items()}
-    close = get_close_matches(fold(without_suffix(file.name)), titles, 1)
-    return (
-        f"Did you mean {titles[close[0]]}?"
-        if close
-        else "`notesync status --all` lists the subjects."
-    )
+    name = without_suffix(name.rpartition("/")[2])[:_LONGEST_NAME]
+    titles = {fold(subject.title): path for path, subject in subjects.items()}
+    close = partly_called(name, subjects)
+    close = close or [titles[title] for title in get_close_matches(fold(name), titles, 1)]
+    return f"Did you mean {listed(close)}?" if close else ""
+
+
+def locate_by_name(vault: Vault, name: Path) -> str:
+    """A subject that is no overview. A part of its name will do, if no other has that part."""
+    subjects = vault.store.subjects
+    is_whole = called(name.as_posix(), subjects, subjects)
+    partly = [] if is_whole else partly_called(name.as_posix(), subjects)
+    path = partly[0] if len(partly) == 1 else locate_subject(vault, name)
+    if subjects[path].is_overview:
+        raise UsageError(f"{path} is an overview.", "`notesync list` shows whom you can name.")
+    return path
 
 
 def locate_subject(vault: Vault, file: Path) -> str:
     path = locate(vault, file)
     if path not in vault.store.subjects:
-        raise UsageError(
-            f"{path} is no subject, so it has no summary.", "`notesync why` says more."
-        )
+        remedy = f"{command_on('why', path)} says more."
+        raise UsageError(f"{path} is no subject, so it has no summary.", remedy)
     return path

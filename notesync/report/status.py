@@ -7,13 +7,12 @@ from msgspec import Struct
 
 from notesync.health.checkup import Concern, last_checkup
 from notesync.health.mishaps import mishaps
+from notesync.health.troubles import FILE_PROBLEMS, troubles
 from notesync.model.records import Turn
-from notesync.model.subjects import Treatment
-from notesync.plan.verdict import State
+from notesync.plan.verdict import State, Verdict
 from notesync.store.ledger import Tally
+from notesync.store.suggestions import KeptSuggestions
 from notesync.vault import Vault
-
-_PROBLEMS = (Treatment.UNREADABLE, Treatment.STRAY, Treatment.DOUBTFUL)
 
 
 class DaemonStatus(Struct):
@@ -78,6 +77,7 @@ class RescanStatus(Struct):
 class Status(Struct):
     vault: str
     at: dt.datetime
+    troubles: list[Concern]  # the worst first
     check: CheckStatus | None
     daemon: DaemonStatus
     provider: ProviderStatus
@@ -89,6 +89,7 @@ class Status(Struct):
     skipped: list[FileStatus]
     unknown_statuses: list[str]
     rescans: list[RescanStatus]
+    suggestions: int  # when they were last counted
 
 
 def moment(at: float) -> dt.datetime:
@@ -98,13 +99,14 @@ def moment(at: float) -> dt.datetime:
 def status(vault: Vault) -> Status:
     store, now, account = vault.store, vault.clock(), vault.account
     last, pause, spent = last_checkup(vault), vault.pause, vault.spend.spent(now)
-    files = sorted(store.notices.items())
-    problems = [FileStatus(p, n.message, n.line) for p, n in files if n.treatment in _PROBLEMS]
+    files, verdicts = sorted(store.notices.items()), vault.verdicts()
+    problems = [FileStatus(p, n.message, n.line) for p, n in files if n.treatment in FILE_PROBLEMS]
     problems += [FileStatus(path, f"{what} {remedy}") for path, what, remedy in mishaps(vault)]
     met = {subject.status for subject in store.subjects.values() if subject.status}
     return Status(
         vault=str(vault.root),
         at=moment(now),
+        troubles=troubles(vault, verdicts),
         check=CheckStatus(moment(last.at), last.healthy, last.findings) if last else None,
         daemon=_daemon(vault),
         provider=ProviderStatus(
@@ -115,7 +117,7 @@ def status(vault: Vault) -> Status:
             account.models,
             sorted(account.models.keys() - vault.settings.kinds.keys()),
         ),
-        subjects=_subjects(vault),
+        subjects=_subjects(vault, verdicts),
         kinds=_kinds(vault),
         calls=store.ledger.total(),
         budget=BudgetStatus(
@@ -123,10 +125,11 @@ def status(vault: Vault) -> Status:
         ),
         problems=problems,
         skipped=[
-            FileStatus(p, n.message, n.line) for p, n in files if n.treatment not in _PROBLEMS
+            FileStatus(p, n.message, n.line) for p, n in files if n.treatment not in FILE_PROBLEMS
         ],
         unknown_statuses=sorted(met - vault.settings.age_out_days.keys()),
         rescans=[RescanStatus(r.reason, moment(r.at), r.count) for r in store.journal.rescans()],
+        suggestions=KeptSuggestions(vault.folder).tally().count,
     )
 
 
@@ -136,13 +139,13 @@ def _daemon(vault: Vault) -> DaemonStatus:
     return DaemonStatus(running, vault.inbox.paused, polling, trouble)
 
 
-def _subjects(vault: Vault) -> list[SubjectStatus]:
+def _subjects(vault: Vault, verdicts: dict[str, Verdict]) -> list[SubjectStatus]:
     subjects = vault.store.subjects
     return [
         SubjectStatus(
             path, subjects[path].kind, v.state, v.reason, moment(v.until) if v.until else None
         )
-        for path, v in sorted(vault.verdicts().items())
+        for path, v in sorted(verdicts.items())
     ]
 
 

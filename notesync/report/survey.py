@@ -10,6 +10,7 @@ from notesync.index.parsed_file import ParsedFile
 from notesync.model.calls import Trigger
 from notesync.report.estimate import Estimate, estimate
 from notesync.report.status import Status, status
+from notesync.report.suggest import Advice, suggested
 from notesync.sources.subjects import label
 from notesync.summarize.digest import digest
 from notesync.vault import Vault
@@ -32,6 +33,7 @@ class Survey(Struct):
     preview: tuple[str, list[str]] | None  # a subject, and the lines of its digest
     estimate: Estimate
     suggestions: list[Suggestion]
+    unmatched: list[Advice]
 
 
 def survey(vault: Vault) -> Survey:
@@ -50,6 +52,7 @@ def survey(vault: Vault) -> Survey:
         preview,
         estimate(vault, account=priced),
         [] if subjects else _suggestions(vault),
+        suggested(vault).suggestions if subjects else [],
     )
 
 

@@ -83,7 +83,6 @@ def why(vault: Vault, path: str) -> Why:
     verdict, sources = vault.verdicts([path])[path], vault.sources(path)
     basis = store.history.basis(path) if verdict.state is not State.FRESH else []
     is_new = not subject.block and not subject.empty and verdict.state is not State.FRESH
-    fix = record.fix and f" Fix instruction: {record.fix}"
     return Why(
         path,
         verdict.state,
@@ -93,7 +92,7 @@ def why(vault: Vault, path: str) -> Why:
         pending=list(map(describe, diff(basis, sources))) if basis or is_new else [],
         last=_last(vault, path),
         next=_next(vault, subject, verdict),
-        failure=record.failure and record.failure + fix,
+        failure=record.failure,
         feeds=feeds,
     )
 

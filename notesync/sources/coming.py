@@ -8,7 +8,14 @@ from msgspec import Struct
 
 from notesync.config.statuses import meaning
 from notesync.model.sources import Match, Source, SourceType
-from notesync.sources.contact import MEETING, days_in, is_last_contact, task_words
+from notesync.sources.contact import (
+    CLAUSE_END,
+    MEETING,
+    announced,
+    days_in,
+    is_last_contact,
+    task_words,
+)
 from notesync.text import fold, words
 from notesync.words import STAGE_KEYS
 
@@ -82,12 +89,9 @@ def _of_note(source: Source, today: dt.date) -> Iterator[Event]:
     elif written > today and (source.dates_itself or source.via.match is not Match.OWN):
         yield Event(written, Occasion.MEETING, source.text.partition("\n")[0], source)
         return
-    for line in [] if source.cells else source.text[:_READ_CHARS].split("\n"):
-        if MEETING.search(folded := fold(line)):
-            days = [*days_in(line, written)]
-            days += [written + dt.timedelta(1)] if "tomorrow" in folded else []
-            if later := [day for day in days if day > written]:
-                yield Event(max(later), Occasion.MEETING, line.strip("- "), source)
+    for clause in [] if source.cells else CLAUSE_END.split(source.text[:_READ_CHARS]):
+        if day := announced(clause, written):
+            yield Event(day, Occasion.MEETING, clause.strip("- "), source)
 
 
 def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]]:
@@ -97,7 +101,7 @@ def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]
         named = {*words(key)}
         if named & _RECORD_KEYS or is_last_contact(key):
             continue
-        for day in days_in(value[:_READ_CHARS], today if named & _YEARLY_KEYS else source.date):
+        for day in days_in(value[:_READ_CHARS], source.date):
             yield (_next_anniversary(day, today) if named & _YEARLY_KEYS else day), key
 
 

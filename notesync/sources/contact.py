@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from notesync.model.sources import Match, Progress, Source, SourceType
 from notesync.notes.dates import date_in, spelled_dates
+from notesync.notes.relative_dates import resolve_relative
 from notesync.notes.tasks import DECORATION, MARK
 from notesync.text import fold, tidy, words
 
@@ -21,6 +22,7 @@ _LAST_CONTACT_KEYS = frozenset(
     for word in "contact contacted activity touch touched call meeting met spoke seen".split()
 )
 _BY_NAME = (Match.NAME, Match.TAG, Match.TIE)
+_UNDER = (Match.UNDER_HEADING, Match.UNDER_MENTION, Match.UNDER_LEAD_IN)
 _NOT_HELD = frozenset("planned scheduled upcoming tentative cancelled canceled postponed".split())
 
 
@@ -82,7 +84,8 @@ _PLAN_HEADING = re.compile(
 )
 MEETING = re.compile(rf"\b{_MEETING}")
 _EXCHANGE = re.compile(rf"\b(?:{_MEETING}|{_REACH})")
-_CLAUSE_END = re.compile(r"[.!?;,:] | [-–—] |\n")
+_DEADLINE = re.compile(r"\b(?:by|until|before|due)\b")
+CLAUSE_END = re.compile(r"(?:[.!?;:]|,(?! \d)) | [-–—] |\n")
 _LEADING = re.compile(r"[\W\d_]*+(?:[ap]m\b\W*+)?")  # bullets, emphasis and a time of day
 
 
@@ -151,6 +154,8 @@ class _Note:
             is_exchange = _EXCHANGE.match(text) or _HAPPENED.search(text)
             if is_exchange and not _SILENCE.search(text):
                 return True
+            if day != source.date:
+                return False
         if source.is_properties:
             return not self._has_body  # or else the body tells whether the meeting was held
         above = [_opening(line) for line in source.above]
@@ -159,8 +164,7 @@ class _Note:
         if any(_is_plan(line, day) for line in above if _EXCHANGE.search(line)):
             return False
         # What is noted under "Call with Tern" shows that there was one, even if it is a task.
-        is_under_mention = source.via.match in (Match.UNDER_HEADING, Match.UNDER_MENTION)
-        if is_under_mention and any(map(MEETING.match, above)):
+        if source.via.match in _UNDER and any(map(MEETING.match, above)):
             return True
         if source.task or source.type is SourceType.SUMMARY:
             return False
@@ -176,7 +180,7 @@ def _opening(text: str) -> str:
 def _clauses_about(source: Source) -> list[str]:
     """The clauses that name the subject. One that only labels the next goes with it."""
     text = fold(source.text[:_READ_CHARS])
-    clauses = [clause for clause in _CLAUSE_END.split(text) if _opening(clause)] or [text]
+    clauses = [clause for clause in CLAUSE_END.split(text) if _opening(clause)] or [text]
     name = fold(source.via.detail.strip('"')) if source.via.match in _BY_NAME else ""
     naming = [n for n, each in enumerate(clauses) if "[[" in each or (name and name in each)]
     if _INTENT.fullmatch(_opening(clauses[0])) or not naming:
@@ -196,16 +200,21 @@ def _is_plan(clause: str, day: dt.date) -> bool:
         return True
     if _HAPPENED.search(clause):
         return False
-    is_ahead = _AHEAD.search(clause) or any(later > day for later in days_in(clause, day))
-    return bool(_ORDER.match(clause) or (is_ahead and _EXCHANGE.search(clause)))
+    if _ORDER.match(clause):
+        return True
+    return bool(MEETING.search(clause)) and bool(_AHEAD.search(clause) or announced(clause, day))
+
+
+def announced(clause: str, written: dt.date) -> dt.date | None:
+    """The later day on which a clause says that there will be a meeting."""
+    if not MEETING.search(fold(clause)) or _DEADLINE.search(fold(clause)):
+        return None
+    return max((day for day in days_in(clause, written) if day > written), default=None)
 
 
 def days_in(text: str, written: dt.date | None) -> Iterator[dt.date]:
-    """The dates in a text. One with no year is the one nearest to the day it was written."""
-    for spelled in spelled_dates(text):
-        year, month, day = spelled.readings[0]
-        if spelled.date:
-            yield spelled.date
-        elif written and not year and (month, day) != (2, 29):
-            years = range(max(written.year - 1, dt.MINYEAR), min(written.year + 2, dt.MAXYEAR))
-            yield min((dt.date(y, month, day) for y in years), key=lambda d: abs(d - written))
+    """The days that a text certainly means: "2031-03-04", and if it is dated also "by Friday"."""
+    yield from (spelled.date for spelled in spelled_dates(text) if spelled.date)
+    for relative in resolve_relative(text, written) if written else ():
+        if relative.date and relative.length == 1:
+            yield relative.date

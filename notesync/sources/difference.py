@@ -1,7 +1,8 @@
 """Two versions of a text, cut so that what differs can be seen."""
 
-from os.path import commonprefix
+from itertools import zip_longest
 
+from notesync.model.sources import Change, Source
 from notesync.text import clip
 
 
@@ -9,9 +10,11 @@ def around_difference(before: str, after: str, limit: int) -> tuple[str, str]:
     """Each in at most `limit` characters, both from a little before where they first differ."""
     if max(len(before), len(after)) <= limit:
         return before, after
-    shared = len(commonprefix([before, after])) if before != after else 0
-    start = max(shared - limit // 4, 0) if shared > limit // 2 else 0
-    start = before.find(" ", start, shared) + 1 or start if start else 0
+    pairs = enumerate(zip_longest(before, after))
+    shared, start = next((at for at, (old, new) in pairs if old != new), 0), 0
+    if shared > limit // 2:
+        start = shared - limit // 4
+        start = before.find(" ", start, shared) + 1 or start
 
     def cut(text: str) -> str:
         rest = ("…" if start else "") + text[start:]
@@ -20,3 +23,10 @@ def around_difference(before: str, after: str, limit: int) -> tuple[str, str]:
         return clipped if len(clipped) > shared - start + 2 else rest[: limit - 1] + clipped[-1:]
 
     return cut(before), cut(after)
+
+
+def stands_in(change: Change, source: Source) -> bool:
+    """Whether the source still says what the change made of it."""
+    if source.path != change.path or not change.after:
+        return False
+    return all(line in source.text for line in change.after.strip("…").split("\n"))

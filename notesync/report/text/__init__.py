@@ -2,17 +2,21 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Literal, NamedTuple, TypeVar
 
 from notesync.model import DAY, HOUR, MINUTE
-from notesync.model.calls import Call
+from notesync.model.calls import Call, Outcome
 from notesync.model.sources import Change
-from notesync.text import clip, count
+from notesync.sources.difference import around_difference
+from notesync.text import count
 
 T = TypeVar("T")
 
 Tone = Literal["", "strong", "faint", "good", "warning", "bad"]
+COLUMNS = 79  # of what is laid out as a table
 _LINES_OF_A_CHANGE = 4
+_CHARS_OF_A_LINE = 200
 _NEAR_DAYS = 120
 
 
@@ -43,6 +47,11 @@ def day_in_words(day: dt.date, today: dt.date) -> str:
     return f"{day.day} {day:%b} {day.year}"
 
 
+def days_ago(day: dt.date, today: dt.date) -> str:
+    days = (today - day).days
+    return ("today", "yesterday")[days] if days < 2 else f"{days} days ago"
+
+
 def money(usd: float | None, unpriced: int = 0) -> str:
     """What has no known price is never shown as free."""
     if usd is None or (unpriced and not usd):
@@ -64,6 +73,8 @@ def some(items: Sequence[T], most: int | None, hint: str = "") -> tuple[Sequence
 
 
 def call_in_words(call: Call) -> str:
+    if call.outcome is Outcome.NO_CALL:
+        return "No call was needed"
     if call.model == "digest":
         return "The digest, with no model"
     tokens = f"{call.tokens_in:,} tokens in, {call.tokens_out:,} out"
@@ -73,15 +84,19 @@ def call_in_words(call: Call) -> str:
 def changes(changed: Iterable[Change]) -> Iterator[Line]:
     for change in changed:
         yield Line(f"  {change.path}:{change.line}")
-        sides: list[tuple[str, str, Tone]] = [
-            ("-", change.before, "bad"),
-            ("+", change.after, "good"),
+        removed, added = (
+            _own_lines(change.before, change.after),
+            _own_lines(change.after, change.before),
+        )
+        pairs = [
+            around_difference(old, new, _CHARS_OF_A_LINE)
+            for old, new in zip_longest(removed, added, fillvalue="")
         ]
-        for sign, text, tone in sides:
-            lines = text.split("\n") if text else []
-            # Of a long passage, the lines that differ say the most.
-            other = (change.after if sign == "-" else change.before).split("\n")
-            lines = [line for line in lines if line not in other] or lines
-            yield from (
-                Line(f"    {sign} {clip(line, 300)}", tone) for line in lines[:_LINES_OF_A_CHANGE]
-            )
+        yield from (Line(f"    - {old}", "bad") for old, _ in pairs if old)
+        yield from (Line(f"    + {new}", "good") for _, new in pairs if new)
+
+
+def _own_lines(text: str, other: str) -> list[str]:
+    """Of a long passage, the lines that differ say the most."""
+    lines, others = text.split("\n"), other.split("\n")
+    return ([line for line in lines if line not in others] or lines)[:_LINES_OF_A_CHANGE]

@@ -26,7 +26,7 @@ def log_lines(calls: list[Call]) -> Iterator[Line]:
         when = f"{moment(call.at):%Y-%m-%d %H:%M:%S}"
         head = f"{when}  {call.outcome:9} {call.trigger:8} {call.subject}"
         yield Line(head, "bad" if went_wrong else "")
-        if call.model != DIGEST:
+        if call.model != DIGEST and call.outcome is not Outcome.NO_CALL:
             yield Line(
                 f"  {call_in_words(call)}, {call.seconds:.1f} s. {call.detail}".rstrip(), "faint"
             )
@@ -36,6 +36,8 @@ def cost_lines(cost: Cost) -> Iterator[Line]:
     total = cost.total
     spent = f"{count(total.total, 'call')}, {money(total.cost_usd, total.unpriced)}"
     yield Line(f"The last {count(cost.days, 'day')}: {spent}.", "strong")
+    if total.no_call:
+        yield Line(f"{count(total.no_call, 'refresh', 'refreshes')} needed no call.")
     if not total.total:
         return
     yield Line(
@@ -49,7 +51,7 @@ def cost_lines(cost: Cost) -> Iterator[Line]:
         "Subject": list(cost.by_subject.items()),
     }
     for title, rows in groups.items():
-        shown, rest = some(rows, _MOST_ROWS, "--json")
+        shown, rest = some([row for row in rows if row[1].total], _MOST_ROWS, "--json")
         yield Line()
         yield Line(f"  calls unchanged reworded failed {'cost':>9}  {title}", "strong")
         yield from (*(_row(name, tally) for name, tally in shown), *rest)

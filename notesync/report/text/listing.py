@@ -5,10 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from notesync.report.listing import Listed, Listing
-from notesync.report.text import Line, day_in_words
+from notesync.report.text import COLUMNS, Line, day_in_words, days_ago
 from notesync.text import count
 
-_COLUMNS = 79
 _MOST_WIDTH = 12  # of a kind or a status
 _GAP = "  "
 _HEAD = ("Name", "Kind", "Status", "Last contact", "Open", "Overdue", "Next")
@@ -26,7 +25,7 @@ def listing_lines(listing: Listing, quiet: int | None) -> Iterator[Line]:
     rows = [_cells(subject, listing.today) for subject in listing.subjects]
     widths = [max(map(_width, column)) for column in zip(_HEAD, *rows, strict=True)]
     widths[1:3] = (min(width, _MOST_WIDTH) for width in widths[1:3])
-    widths[0] = min(widths[0], _COLUMNS - sum(width + len(_GAP) for width in widths[1:]))
+    widths[0] = min(widths[0], COLUMNS - sum(width + len(_GAP) for width in widths[1:]))
     yield Line(_row(_HEAD, widths), "strong")
     for subject, cells in zip(listing.subjects, rows, strict=True):
         yield Line(_row(cells, widths), "warning" if subject.overdue_tasks else "")
@@ -43,11 +42,6 @@ def _cells(subject: Listed, today: dt.date) -> tuple[str, ...]:
         f"{subject.overdue_tasks or '-'}",
         day_in_words(ahead, today) if ahead else "",
     )
-
-
-def days_ago(day: dt.date, today: dt.date) -> str:
-    days = (today - day).days
-    return ("today", "yesterday")[days] if days < 2 else f"{days} days ago"
 
 
 def _row(cells: tuple[str, ...], widths: list[int]) -> str:

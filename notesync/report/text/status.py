@@ -7,7 +7,6 @@ from notesync.config.account import DIGEST
 from notesync.health.checkup import Checkup
 from notesync.plan.verdict import State
 from notesync.report.status import (
-    CheckStatus,
     DaemonStatus,
     FileStatus,
     Status,
@@ -41,28 +40,60 @@ def status_lines(status: Status, everything: bool) -> Iterator[Line]:
         yield from _rescans(status)
     elif skipped := [file.path for file in status.skipped]:
         yield Line(f"Skipped: {listed(skipped, 2)} ({_HINT})", "faint")
+    if status.suggestions:
+        names = count(status.suggestions, "name")
+        yield Line(f"Suggestions: {names} to look at. Run `notesync suggest`", "faint")
     if unknown := status.unknown_statuses:
         yield Line(f"Statuses with the default age-out: {listed(unknown, 8)}", "faint")
 
 
 def _head(status: Status) -> Iterator[Line]:
     now = status.at.timestamp()
-    yield _self_check(status.check, now)
+    yield from _headline(status)
     yield Line(f"Vault       {status.vault}")
     yield _daemon(status.daemon)
+    yield _self_check(status, now)
     yield from _provider(status, now)
     calls = status.calls
     total = f"{calls.total:,} in all, {money(calls.cost_usd, calls.unpriced)}"
     failed = f", {calls.failed:,} failed" if calls.failed else ""
     yield Line(f"Calls       {total}, {calls.idle_share:.0%} changed nothing{failed}")
+    if calls.no_call:
+        yield Line(f"            {count(calls.no_call, 'refresh', 'refreshes')} needed no call")
 
 
-def _self_check(check: CheckStatus | None, now: float) -> Line:
+def _headline(status: Status) -> Iterator[Line]:
+    if not status.troubles:
+        yield _untroubled(status)
+        return
+    worst, *others = status.troubles
+    tone: Tone = "bad" if worst.is_fault else "warning"
+    yield Line(f"{worst.title or worst.message.rstrip('.')}.", tone)
+    yield Line(f"  {worst.message} {worst.remedy}" if worst.title else f"  {worst.remedy}")
+    if others:
+        titles = dict.fromkeys(other.title or str(other.check) for other in others)
+        yield Line(f"Also: {'. '.join(titles)}.", tone)
+
+
+def _untroubled(status: Status) -> Line:
+    if not status.subjects:
+        return Line("No note is a subject. `notesync init` suggests kinds.", "warning")
+    if stale := sum(subject.state is not State.FRESH for subject in status.subjects):
+        return Line(f"{count(stale, 'summary is', 'summaries are')} about to be refreshed.")
+    return Line("Every summary is current.", "good")
+
+
+def _self_check(status: Status, now: float) -> Line:
+    """It may be days old, so it says "healthy" only while nothing speaks against that."""
+    check = status.check
     if not check:
         return Line("Self-check  has not run yet", "faint")
     when = relative(check.at, now)
     if check.healthy:
-        return Line(f"Self-check  healthy, {when}", "good")
+        is_outdated = any(trouble.is_fault for trouble in status.troubles)
+        return Line(
+            f"Self-check  last ran {when}" if is_outdated else f"Self-check  healthy, {when}"
+        )
     about = ", ".join(dict.fromkeys(finding.check for finding in check.findings))
     return Line(f"Self-check  unhealthy {when}: {about}. Run `notesync check`", "bad")
 
@@ -96,7 +127,6 @@ def _provider(status: Status, now: float) -> Iterator[Line]:
 
 def _kinds(status: Status) -> Iterator[Line]:
     if not status.subjects:
-        yield Line("No note is a subject. `notesync init` suggests kinds.", "warning")
         return
     states = Counter(subject.state for subject in status.subjects)
     tally = ", ".join(f"{states[state]:,} {state}" for state in State if states[state])

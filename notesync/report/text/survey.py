@@ -7,6 +7,7 @@ from notesync.report.survey import Survey
 from notesync.report.text import Line
 from notesync.report.text.calls import estimate_lines
 from notesync.report.text.status import file_lines
+from notesync.report.text.suggest import glance_lines
 from notesync.text import count, listed
 
 
@@ -31,6 +32,7 @@ def survey_lines(survey: Survey) -> Iterator[Line]:
         yield from (Line(f"  {headline}"), *(Line(f"  - {point}") for point in points), Line())
         yield Line("The digest is free. A first run with a model would cost:")
         yield from estimate_lines(survey.estimate, itemised=False)
+    yield from glance_lines(survey.unmatched)
     if survey.suggestions:
         yield from (Line(), Line("No note is a client, project or person. These could be kinds:"))
     for each in survey.suggestions:

@@ -16,9 +16,10 @@ _CAUSES = {
     Trigger.UPGRADE: "because its sources differ since the upgrade of notesync",
     Trigger.FORCED: "because a refresh was asked for",
     Trigger.RESTORED: "from the text on record for its sources",
-    Trigger.UNDO: "by `notesync undo`",
+    Trigger.UNDO: "by an undo",
     Trigger.FOUND: "found in the note",
     Trigger.HAND_EDIT: "as edited by hand",
+    Trigger.CORRECTION: "because you edited the block, and your words were moved below it",
 }
 _DIFF_TONES: dict[str, Tone] = {"+": "good", "-": "bad"}
 
@@ -90,6 +91,8 @@ def history_lines(path: str, versions: list[Version]) -> Iterator[Line]:
         yield Line(f"{version.at:%Y-%m-%d %H:%M:%S}  {_CAUSES[version.trigger]}", "strong")
         yield from changes(version.changes[:_MOST_CHANGES])
         if version.call:
-            yield Line(f"  {call_in_words(version.call)}: {version.call.outcome}.", "faint")
+            outcome = version.call.outcome
+            ending = "" if outcome is Outcome.NO_CALL else f": {outcome}"
+            yield Line(f"  {call_in_words(version.call)}{ending}.", "faint")
         if version.changed:
             yield from (Line(line, _DIFF_TONES.get(line[0], "")) for line in version.diff)
