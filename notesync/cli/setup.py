@@ -41,6 +41,7 @@ def init(
     steps = InitDialogue(root, asks=not yes)
     steps.set_up_vault()
     ProviderDialogue(root, asks=not yes).choose(provider, model, base_url)
+    steps.offer_overviews()
     steps.point_onward()
 
 
