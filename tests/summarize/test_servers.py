@@ -17,7 +17,8 @@ from tests.loopback import Loopback
 from tests.world import BASE_VAULT, CLIENT
 
 IDS = {"type": "array", "maxItems": 3, "items": {"type": "integer", "enum": [1, 2]}}
-PROMPT = Prompt("Be brief.", "Hello.", {"type": "object", "properties": {"ids": IDS}}, 4000)
+SCHEMA = {"type": "object", "properties": {"ids": {"anyOf": [IDS]}}}
+PROMPT = Prompt("Be brief.", "Hello.", SCHEMA, 4000)
 LOG = "".join(f"[[Orlen Bakery]] ordered {n} more sacks of rye flour.\n\n" for n in range(400))
 LONG_VAULT = {**BASE_VAULT, "Log.md": LOG}
 

@@ -75,14 +75,12 @@ class Dialects:
                 return answer
 
 
-def without_lists(schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema less its `maxItems` and its list of ids. Our own checks hold a reply to both."""
-    general = {key: value for key, value in schema.items() if key != "maxItems"}
-    if "properties" in schema:
-        general["properties"] = {k: without_lists(v) for k, v in schema["properties"].items()}
-    if items := schema.get("items"):
-        is_listed = "enum" in items
-        general["items"] = (
-            {"type": items.get("type", "string")} if is_listed else without_lists(items)
-        )
-    return general
+def without_lists(schema: Any) -> Any:
+    """The schema less every `maxItems` and list of ids. Our own checks hold a reply to both."""
+    if isinstance(schema, list):
+        return list(map(without_lists, schema))
+    if isinstance(schema, dict):
+        general = {key: without_lists(value) for key, value in schema.items() if key != "maxItems"}
+        general.get("items", {}).pop("enum", None)
+        return general
+    return schema
