@@ -6,13 +6,10 @@ Summaries go to STATE_DIR/summaries, and one line of JSON says how much was re-e
 It matches wikilinks and whole table cells only, and its writes are not synced to disk.
 """
 
-import csv
 import gc
 import json
 import os
-import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 # CocoIndex reports usage over the network as soon as it is imported.
@@ -24,69 +21,10 @@ gc.disable()
 
 import cocoindex as coco  # noqa: E402
 
-# Notes stay bytes throughout: decoding them is not needed to find links.
-LINK = re.compile(rb"\[\[([^\]|#\n]+)")
-BULLETS = (b"- ", b"* ", b"+ ", b"|")
-CHUNK = 1 << 16
+from benchmarks.script_sources import gather  # noqa: E402
 
 # Bytes of source text for each function body that ran: what a model would have been sent.
 sent: list[int] = []
-
-
-def files(folder: str) -> Iterator[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name[0] == ".":
-                continue
-            if entry.is_dir():
-                yield from files(entry.path)
-            else:
-                yield entry
-
-
-def read(path: str) -> bytes:
-    # open() would add a buffer and three system calls to each small file.
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        data = chunk = os.read(descriptor, CHUNK)
-        while len(chunk) == CHUNK:
-            chunk = os.read(descriptor, CHUNK)
-            data += chunk
-        return data
-    finally:
-        os.close(descriptor)
-
-
-def passage(note: bytes, at: int) -> bytes:
-    """The list item, task, table row or paragraph around an offset."""
-    start = note.rfind(b"\n", 0, at) + 1
-    end = note.find(b"\n", at)
-    line = note[start:end] if end >= 0 else note[start:]
-    if line.lstrip().startswith(BULLETS):
-        return line
-    start = note.rfind(b"\n\n", 0, at)
-    end = note.find(b"\n\n", at)
-    return note[start + 2 if start >= 0 else 0 : end if end >= 0 else None].strip()
-
-
-def gather(vault: Path) -> dict[bytes, list[bytes]]:
-    """Each client's own note and the passages and rows that name it, labelled by file."""
-    own = {path.stem.encode(): path for path in (vault / "Clients").glob("*.md")}
-    sources = {name: [b"(own note): " + read(str(path))] for name, path in own.items()}
-    for entry in files(str(vault)):
-        if entry.name.endswith(".md"):
-            note = read(entry.path)
-            label = entry.name[:-3].encode() + b": "
-            for link in LINK.finditer(note):
-                if (found := sources.get(link[1])) is not None:
-                    found.append(label + passage(note, link.start()))
-        elif entry.name.endswith(".csv"):
-            with open(entry.path, encoding="utf-8", newline="") as table:
-                for row in csv.reader(table):
-                    for cell in row:
-                        if (found := sources.get(cell.encode())) is not None:
-                            found.append(f"{entry.name}: {' | '.join(row)}".encode())
-    return sources
 
 
 @coco.fn(memo=True)
@@ -103,9 +41,8 @@ def summarize(name: str, sources: bytes, output: str) -> None:
 
 @coco.fn
 def summarize_all(vault: Path, output: str) -> None:
-    for name, found in gather(vault).items():
-        # Sorted, so that directory order is no change. Joined, because one value hashes fastest.
-        summarize(name.decode(), b"\0".join(sorted(set(found))), output)
+    for name, sources in gather(vault, (vault / "Clients").glob("*.md")).items():
+        summarize(name.decode(), sources, output)
 
 
 def main() -> None:

@@ -47,9 +47,10 @@ def medians(runs, **commands):
 
 def row(measure, ours, theirs=None, unit="s", against="script"):
     def shown(value):
-        digits = 0 if unit != "s" else 3 if value < 1 else 2
+        digits = 0 if unit not in ("s", "¢") else 3 if value < 1 else 2
         return f"{value:,.{digits}f} {unit}".strip()
 
     if theirs is None:
         return measure, shown(ours), "", ""
-    return measure, shown(ours), f"{against} {shown(theirs)}", f"{ours / theirs:.2f}x"
+    ratio = f"{ours / theirs:.2f}x" if theirs else ""
+    return measure, shown(ours), f"{against} {shown(theirs)}", ratio

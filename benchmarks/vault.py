@@ -69,7 +69,7 @@ def generate(root: Path, notes: int, seed: int = 0) -> None:
     clients = _client_names(rng, max(1, notes // NOTES_PER_CLIENT))
     dated = notes - len(clients)
     days = min(MAX_DAYS, max(1, dated // 2))
-    author = _Author(rng, clients)
+    author = Author(rng, clients)
 
     for folder in ("Clients", "Journal", "Meetings"):
         (root / folder).mkdir(parents=True, exist_ok=True)
@@ -107,7 +107,7 @@ def _write_pipeline(path: Path, rng: Random, clients: list[str]) -> None:
             table.writerow([name, f"{rng.choice(TOPICS)} review", rng.choice(STAGES), value, step])
 
 
-class _Author:
+class Author:
     """Composes notes from pools of sentences, because filling in each one afresh is slow."""
 
     def __init__(self, rng: Random, clients: list[str]) -> None:
@@ -133,29 +133,29 @@ class _Author:
     def _plain_block(self, day: date) -> str:
         shape = self.rng.random()
         if shape < 0.6:
-            return " ".join(self._prose(2, 5))
+            return " ".join(self.prose(2, 5))
         if shape < 0.85:
-            return "- " + "\n- ".join(self._prose(2, 4))
-        return f"{self._task(day)}\n{self._task(day)}"
+            return "- " + "\n- ".join(self.prose(2, 4))
+        return f"{self.task(day)}\n{self.task(day)}"
 
     def _linked_block(self, day: date) -> str:
         link = f"[[{self.rng.choice(self.clients)}]]"
         shape = self.rng.random()
         if shape < 0.25:
-            return self._task(day, f" for {link}")
+            return self.task(day, f" for {link}")
         mention = self.rng.choice(self.mentions).replace("{link}", link)
         if shape < 0.5:
-            return "- " + "\n- ".join([mention, *self._prose(1, 2)])
-        return " ".join([mention, *self._prose(1, 3)])
+            return "- " + "\n- ".join([mention, *self.prose(1, 2)])
+        return " ".join([mention, *self.prose(1, 3)])
 
-    def _task(self, day: date, whom: str = "") -> str:
+    def task(self, day: date, whom: str = "") -> str:
         rng = self.rng
         # As in a kept vault, few old tasks are still open.
         is_open = rng.random() < (0.7 if (LAST_DAY - day).days < 60 else 0.1)
         due = f" 📅 {day + timedelta(rng.randint(1, 30))}" if rng.random() < 0.4 else ""
         return f"- [{' ' if is_open else 'x'}] {rng.choice(CHORES)} {rng.choice(THINGS)}{whom}{due}"
 
-    def _prose(self, fewest: int, most: int) -> list[str]:
+    def prose(self, fewest: int, most: int) -> list[str]:
         return self.rng.choices(self.sentences, k=self.rng.randint(fewest, most))
 
     def _fill(self, template: str) -> str:
