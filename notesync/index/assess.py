@@ -23,8 +23,10 @@ def sources_of(store: Store, subject: str, now: float) -> list[Source]:
 
 
 def assess(store: Store, settings: Settings, path: str, now: float) -> None:
+    from notesync.sources.activity import timeline  # with patterns that a quiet run never needs
+
     subject, sources = store.subjects[path], sources_of(store, path, now)
-    is_overview = subject.is_overview
+    is_overview, today = subject.is_overview, dt.date.fromtimestamp(now)
     read_from = {path} if is_overview else {path, *(source.path for source in sources)}
     noticed = sorted(read_from & store.notices.keys())
     broken = (_unreadable(file, store.notices[file], path) for file in noticed)
@@ -34,7 +36,8 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         fingerprint=fingerprint(kind, sources),
         empty=all(source.path == path and source.is_properties for source in sources),
         unreadable=next(filter(None, broken), None),
-        valid=subject.valid if is_overview else valid_days(sources, dt.date.fromtimestamp(now)),
+        valid=subject.valid if is_overview else valid_days(sources, today),
+        timeline=subject.timeline if is_overview else timeline(sources, today, store.subjects),
     )
     _follow_fingerprint(store, subject)
     is_unknown = block and not block.edited and not store.record(path).recorded
