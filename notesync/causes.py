@@ -8,6 +8,7 @@ from msgspec import Struct
 class Cause(StrEnum):
     MATCHES = auto()
     NOTHING_YET = auto()
+    NOTHING_TO_ADD = auto()
 
     NO_SUMMARY = auto()
     HAS_DIGEST = auto()
@@ -20,8 +21,14 @@ class Cause(StrEnum):
     READY = auto()
     ON_RECORD = auto()
     LACKS_PROPERTY = auto()
+    STORY_STANDS = auto()
+    TASKS_CHANGED = auto()
+    CORRECTED = auto()
 
     USER_PAUSED = auto()
+    REBASE = auto()
+    KEPT_ELSEWHERE = auto()
+    MODEL_WROTE_IT = auto()
     CHILDREN_FIRST = auto()
     CALL_FAILED = auto()
     NOTE_OPEN = auto()
@@ -49,6 +56,7 @@ class Cause(StrEnum):
 IN_WORDS = {
     Cause.MATCHES: "the summary matches its sources",
     Cause.NOTHING_YET: "there is nothing to summarize yet",
+    Cause.NOTHING_TO_ADD: "there is nothing to say that the note does not show, so it has no block",
     Cause.NO_SUMMARY: "it has no summary yet",
     Cause.HAS_DIGEST: "it has a digest, and a model is now set",
     Cause.SOURCES_CHANGED: "its sources changed",
@@ -59,7 +67,16 @@ IN_WORDS = {
     Cause.AGED_OUT: "its age-out passed",
     Cause.READY: "its summary is ready to be written",
     Cause.ON_RECORD: "its summary is on record for these sources",
-    Cause.LACKS_PROPERTY: "its headline property is missing",
+    Cause.LACKS_PROPERTY: "its properties are not up to date",
+    Cause.STORY_STANDS: "its sources changed in a way that needs no call",
+    Cause.TASKS_CHANGED: "its open items are rewritten, while the rest waits for a call",
+    Cause.CORRECTED: "the words typed into its block are to be moved below it",
+    Cause.REBASE: "git is in the middle of a rebase",
+    Cause.KEPT_ELSEWHERE: "another machine keeps it, and this one takes over if it stays stale",
+    Cause.MODEL_WROTE_IT: (
+        "a model wrote it, and no provider is chosen on this machine. Leave it to the machine that "
+        "has one, or choose one with `notesync init`"
+    ),
     Cause.USER_PAUSED: "notesync is paused. Run `notesync resume`",
     Cause.CHILDREN_FIRST: "the summaries that it is built from go first",
     Cause.CALL_FAILED: "the last call failed",
@@ -85,8 +102,8 @@ IN_WORDS = {
     Cause.ECHO: "another program changes one of its sources after each write",
     Cause.KEEPS_COMING_BACK: (
         "its block was replaced again after we restored it: deleted, or overwritten by an editor's "
-        "old copy or a machine with other sources or settings. It goes on when a source changes, "
-        "or after `notesync refresh`"
+        "old copy or a machine with other sources or settings. It is tried again later, and as "
+        "soon as a source changes"
     ),
     Cause.FAILURES: "too many attempts in a row failed",
     Cause.DEADLOCK: "a finding is open after the last round of review",

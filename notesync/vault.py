@@ -1,16 +1,19 @@
 """A vault with its settings and its state: what the heartbeat works on, and reports read."""
 
 import datetime as dt
+import platform
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
 from notesync.config import places
-from notesync.config.account import DIGEST, Account, read_account
+from notesync.config.account import DIGEST, Account, has_chosen_provider, read_account
 from notesync.config.settings import Settings, read_settings
 from notesync.index.assess import sources_of
 from notesync.index.index import Index
@@ -18,11 +21,15 @@ from notesync.model.calls import Pause, Spent, Trigger
 from notesync.model.sources import Source
 from notesync.model.subjects import Subject
 from notesync.plan.verdict import Conditions, State, Verdict, decide, is_current
+from notesync.sources.stamp import MACHINE_CHARS, keeper_of
+from notesync.sources.story import NO_STORY, story_of
 from notesync.store.database import is_damage
 from notesync.store.inbox import Inbox
 from notesync.store.lock import Lock
 from notesync.store.spend import SPEND_FILE, Spend
 from notesync.store.state import STATE_FILE, Store
+from notesync.text import short_hash
+from notesync.watch.rebase import is_rebasing
 
 if TYPE_CHECKING:
     from notesync.summarize.assignment import Assignment
@@ -79,6 +86,15 @@ class Vault:
     def pause(self) -> Pause | None:
         return self.store.meta.pause.get() if self.uses_model else None
 
+    @cached_property
+    def machine(self) -> str:
+        """It outlives a new host name or path in the state, and a lost state in its making."""
+        if not (known := self.store.meta.machine.get()):
+            known = short_hash(ascii((platform.node(), str(self.folder))))[:MACHINE_CHARS]
+            if self.commits:
+                self.store.meta.machine.set(known)
+        return known
+
     def sources(self, subject: str) -> list[Source]:
         return sources_of(self.store, subject, self.clock())
 
@@ -92,16 +108,24 @@ class Vault:
 
         store, path = self.store, subject.path
         record, sources = store.record(path), self.sources(path)
-        last = store.history.recorded(path, record.basis)
-        # A digest is no wording for a model to keep.
-        previous = store.history.get(last.id).reply if last and not last.digest else None
+        previous = store.history.story(path, record.basis)
         kind, basis = self.settings.kinds[subject.kind], store.history.basis(path)
+        if previous and kind.lists_open_items:
+            previous = story_of(previous, basis)  # an earlier release let the model tell the tasks
+        previous = previous if previous != NO_STORY else None
         assignment = Assignment.of(subject, record, kind, sources, basis, previous, trigger)
         today = dt.date.fromtimestamp(self.clock())
-        assignment = replace(assignment, today=today, me=self.settings.me)
+        told = {new.id for _, new in assignment.edits if new}
+        unseen = [(None, s) for s in sources if s.id in record.unseen and s.id not in told]
+        edits = [*assignment.edits, *unseen]
+        assignment = replace(assignment, edits=edits, today=today, me=self.settings.me)
         if not kind.built_from:
             return assignment
-        children = [child for child in self.children(subject) if not child.empty]
+        children = [
+            child
+            for child in self.children(subject)
+            if store.record(child.path).has_something_to_say and not child.empty
+        ]
         stale = {
             child.path for child in children if not is_current(child, store.record(child.path))
         }
@@ -116,8 +140,21 @@ class Vault:
     ) -> dict[str, Verdict]:
         now, store, timing = self.clock(), self.store, self.settings.timing
         spent = self.spend.spent(now) if self.uses_model else Spent()
+        subjects = store.subjects
+        wanted = list(subjects) if paths is None else [path for path in paths if path in subjects]
+        is_any_new = patient and not all(store.record(path).keeper for path in wanted)
         given = Conditions(
-            now, self.settings, self.account, spent, self.pause, self.inbox.paused, patient
+            now,
+            self.settings,
+            self.account,
+            spent,
+            self.pause,
+            self.inbox.paused,
+            patient,
+            self.machine,
+            self._usual_keeper() if is_any_new else "",
+            self.uses_model or has_chosen_provider(),
+            is_rebasing(self.root),
         )
         soon = now + (max(timing.typing_seconds, timing.settle_seconds) if patient else 0)
 
@@ -135,9 +172,12 @@ class Vault:
                 )
             return found
 
-        subjects = store.subjects
-        wanted = subjects if paths is None else (path for path in paths if path in subjects)
         return {path: verdict(subjects[path]) for path in wanted}
+
+    def _usual_keeper(self) -> str:
+        """Every machine comes to the same answer, so only one writes a new subject's first block."""
+        keepers = Counter(keeper_of(subject.block) for subject in self.store.subjects.values())
+        return max(sorted(filter(None, keepers)), key=keepers.__getitem__, default="")
 
 
 def read_vault(root: Path, read: Callable[[Vault], T], scans: bool = True) -> T:

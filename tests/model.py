@@ -79,7 +79,8 @@ class Model:
         wording = self.voice + "".join(chr(ord("a") + int(d)) for d in str(len(self.prompts)))
         headline = {
             "text": f"Things stand thus, in wording {wording}.",
-            "sources": list(_story(prompt))[-1:],
+            # With the tasks among them, so that a tick is a change that needs a call.
+            "sources": list(dict.fromkeys([*list(_story(prompt))[-1:], *dict(sources)])),
         }
         points = [{"text": _gist(text), "sources": [source]} for source, text in sources]
         return json.dumps({"headline": headline, "points": points})

@@ -121,7 +121,7 @@ def report(
     json: Json = False,
 ) -> None:
     """Write one self-contained HTML page of calls, spend, the queue and history."""
-    from notesync.config.places import register
+    from notesync.config.places import REPORT_FILE, register
     from notesync.report.page import gather, render
 
     root = find_vault(vault)
@@ -130,7 +130,7 @@ def report(
         show_json(page)
         return
     # It quotes the notes, so by default it stays out of folders that are synced or published.
-    file = output or register(root) / "report.html"
+    file = output or register(root) / REPORT_FILE
     if file.suffix.lower() not in (".html", ".htm") and file.is_file():
         raise UsageError(f"{file} is not an HTML file, and would be lost.", "Choose another name.")
     file.touch(0o600)

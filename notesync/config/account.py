@@ -59,6 +59,13 @@ def read_account(overridden: bool = True) -> Account:
     return checked(toml.convert(table, Account, str(file)))
 
 
+def has_chosen_provider() -> bool:
+    """Whether the user has named one, if only the digest, which is also what they get by default."""
+    file = account_file()
+    is_in_file = file.exists() and "provider" in toml.parse(file.read_bytes(), str(file))
+    return is_in_file or bool(os.environ.get("NOTESYNC_PROVIDER"))
+
+
 def checked(account: Account) -> Account:
     def wrong(key: str, problem: str, remedy: str) -> UsageError:
         return UsageError(problem, f"{remedy} Set `{key}` in {account_file()}")

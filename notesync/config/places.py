@@ -12,6 +12,7 @@ import xxhash
 from notesync.errors import UsageError
 
 FILE = "notesync.toml"  # its presence makes a folder a vault
+REPORT_FILE = "report.html"  # in a vault's state folder
 _OWNER = "vault"  # in a state folder: the path of its vault
 _FORMER = "former"  # and the paths that the vault has moved from
 

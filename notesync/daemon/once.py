@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from notesync.causes import Cause
 from notesync.config import places
 from notesync.config.places import FILE
 from notesync.config.settings import read_settings
@@ -120,8 +121,8 @@ def run_once(
 
 def _has_open_note(heartbeat: Heartbeat) -> bool:
     now, record = heartbeat.vault.clock(), heartbeat.vault.store.record
-    waiting = (p for p, v in heartbeat.unsettled.items() if v.action is Action.RESTORE)
-    return any(now < record(path).retry_at < now + _OPEN_NOTE_GRACE / 2 for path in waiting)
+    waiting = (p for p, v in heartbeat.unsettled.items() if v.cause is Cause.NOTE_OPEN)
+    return any(now < record(path).open_until < now + _OPEN_NOTE_GRACE / 2 for path in waiting)
 
 
 def _has_failed(heartbeat: Heartbeat, path: str, started: float) -> bool:
@@ -131,5 +132,7 @@ def _has_failed(heartbeat: Heartbeat, path: str, started: float) -> bool:
         return True
     if not verdict:
         return False
-    is_stuck = record.retry_at > vault.clock() or (verdict.action is Action.CALL and vault.pause)
+    is_stuck = max(record.retry_at, record.open_until) > vault.clock() or (
+        verdict.action is Action.CALL and vault.pause
+    )
     return bool(record.write_problem or (verdict.state is State.WAITING and is_stuck))

@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+from notesync.causes import Cause
 from notesync.config.account import Account, read_account
+from notesync.config.places import REPORT_FILE
 from notesync.config.settings import Settings, read_settings
 from notesync.errors import UsageError
 from notesync.heartbeat import upkeep
@@ -12,6 +14,7 @@ from notesync.plan.picking import Work, after_turn, in_turn, is_backfill
 from notesync.plan.verdict import Action, State, Verdict
 from notesync.summarize.providers import Provider, connect
 from notesync.vault import Vault
+from notesync.watch.rebase import is_rebasing
 
 if TYPE_CHECKING:
     from notesync.heartbeat.calls import Calls
@@ -49,6 +52,8 @@ class Heartbeat:
         self._rescan: str | None = "start-up"
         self._new_settings: tuple[tuple[Settings, Account], float] | None = None
         self._check_due_at = 0.0
+        self._tried_to_mend: dict[str, bytes | None] = {}
+        self._mend_at: float | None = None
         upkeep.start_up(vault)
 
     @cached_property
@@ -72,7 +77,12 @@ class Heartbeat:
             return self._new_settings[1] + SETTINGS_REST
         if self._rescan:
             return None
-        return min((v.until for v in self.unsettled.values() if v.until), default=None)
+        cuts = [cut.retry_at for cut in self.vault.store.cuts.values() if not cut.done_for]
+        waits = [verdict.until for verdict in self.unsettled.values()]
+        return min(
+            filter(None, (*waits, self._mend_at, *(() if self.vault.inbox.paused else cuts))),
+            default=None,
+        )
 
     def beat(
         self, paths: Collection[str] = (), rescan: str | None = None, tick: bool = False
@@ -141,11 +151,46 @@ class Heartbeat:
             self.calls.finish()
         if tick:
             upkeep.unwind_clock(vault)
+        self._remove_private_text()
         queue = self._judge(everyone=tick)
         if not self.is_stopping:
+            self._mend()
             self._serve(queue)
+            self._remove_private_text()  # starting a call looks at the disk again
         if self.only is None:
             self._check_when_due()
+
+    def _remove_private_text(self) -> None:
+        vault = self.vault
+        if vault.store.meta.has_purged.get():
+            (vault.folder / REPORT_FILE).unlink(missing_ok=True)
+            vault.store.meta.has_purged.set(None)
+        if vault.store.cuts and not vault.inbox.paused:
+            from notesync.heartbeat.removal import remove_withdrawn
+
+            before = set(vault.index.touched)
+            remove_withdrawn(vault, self.tell)
+            self.has_work |= vault.index.touched != before
+
+    def _mend(self) -> None:
+        """Each version of a note that git or a merge may have broken is tried once."""
+        vault, causes = self.vault, (Cause.UNREADABLE, Cause.BROKEN_MARKERS)
+        held = [path for path, verdict in self.unsettled.items() if verdict.cause in causes]
+        self._mend_at, typing = None, vault.settings.timing.typing_seconds * self.patient
+        if not held or vault.inbox.paused or (self.only is None and is_rebasing(vault.root)):
+            return
+        for path in held:
+            version, rests_at = (
+                vault.store.files.hash(path),
+                vault.store.record(path).edited_at + typing,
+            )
+            if vault.clock() < rests_at:
+                self._mend_at = min(rests_at, self._mend_at or rests_at)
+            elif self._tried_to_mend.get(path) != version:
+                from notesync.heartbeat.write_back import mend
+
+                self._tried_to_mend[path] = version
+                self.has_work |= mend(vault, path, self.tell)
 
     def _check_when_due(self) -> None:
         """After a night's sleep everything looks starved, so the work gets a short head start."""

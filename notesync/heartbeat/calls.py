@@ -14,6 +14,7 @@ from notesync.model.subjects import Subject
 from notesync.plan import record as transitions
 from notesync.plan.budget import allowance
 from notesync.plan.picking import Work
+from notesync.sources.story import NO_STORY
 from notesync.summarize import selection
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import cost_of
@@ -192,9 +193,10 @@ class Calls:
         if result.review:
             store.update(path, transitions.after_review, result.review)
             store.history.log_findings(path, vault.clock(), result.findings)
-        if result.reply:
+        if not result.error:
             vault.index.mark_overviews_stale()
-            return [outcome.accept(vault, assignment, chosen, result.reply, draft), *reviews]
+            reply = result.reply or NO_STORY
+            return [outcome.accept(vault, assignment, chosen, reply, draft), *reviews]
         if not isinstance(result.error, ProviderError) and not self._shrink(draft, chosen, result):
             outcome.fail(store, path, result, vault.clock())
         ended = Outcome.REJECTED if isinstance(result.error, RejectedError) else Outcome.FAILED

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from notesync.errors import UnreadableError
 from notesync.formats import is_note
+from notesync.heartbeat import properties
+from notesync.heartbeat.mending import mended
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.upkeep import catch_up
-from notesync.heartbeat.write_back import headlines
 from notesync.notes import splice
 from notesync.notes.note import Note
 from notesync.notes.regions import MARKER
@@ -31,8 +32,6 @@ class Plan(Struct):
 def plan(vault: Vault) -> Plan:
     catch_up(vault)
     found = Plan()
-    keys = {kind.headline_property for kind in vault.settings.kinds.values()} - {""}
-    keys |= vault.store.meta.properties.get() or set()
     for path, old in _notes(vault.root):
         is_known = path in vault.store.records
         if isinstance(old, UnreadableError):
@@ -40,7 +39,7 @@ def plan(vault: Vault) -> Plan:
                 found.kept[path] = str(old)
         elif is_known or b"notesync" in old:
             try:
-                if (write := _cleaning(vault, path, old, keys)).new != old:
+                if (write := _cleaning(vault, path, old)).new != old:
                     found.writes.append(write)
             except UnreadableError as error:
                 if MARKER.search(old.decode(errors="replace")):
@@ -48,11 +47,11 @@ def plan(vault: Vault) -> Plan:
     return found
 
 
-def _cleaning(vault: Vault, path: str, old: bytes, keys: set[str]) -> Write:
+def _cleaning(vault: Vault, path: str, old: bytes) -> Write:
     if _as_utf8(path) != path:  # the recovery record could not name it
         raise UnreadableError("Its name is not UTF-8.", "Rename it.")
-    note = Note(path, old, vault.settings)
-    cleaned = without_ours(note, keys, headlines(vault, note))
+    note = Note(path, mended(vault, path, old) or old, vault.settings)
+    cleaned = properties.without_ours(note, properties.ours(vault, note))
     return Write(path, old, splice.encode(cleaned))
 
 
@@ -72,14 +71,6 @@ def _notes(root: Path) -> Iterator[tuple[str, bytes | UnreadableError]]:
                 yield prefix + name, found.content
 
 
-def without_ours(note: Note, keys: set[str], headlines: set[str]) -> Note:
-    if note.marker_problem or (note.block and note.block.edited):
-        raise UnreadableError(note.marker_problem or "the block was edited by hand", "")
-    for key in keys:
-        note = splice.with_headline(note, key, "", headlines)
-    return splice.with_block(note, None) if note.block else note
-
-
 def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
     """Returns what went wrong, by path."""
     store, now = vault.store, vault.clock()
@@ -88,6 +79,7 @@ def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
             if write.path in store.subjects:
                 keep_replaced(store, store.subjects[write.path], now)
                 store.update(write.path, transitions.allowing_restore)
+                store.update(write.path, transitions.after_properties, {})
     errors = write_all(vault.root, store.writes, plan.writes)
     own = {write.path: content_hash(write.new) for write in plan.writes}
     errors |= _remove_created(vault, [write for write in plan.writes if write.path not in errors])

@@ -2,26 +2,29 @@
 
 from msgspec.structs import replace
 
-from notesync.index.assess import reconcile
+from notesync.index.assess import assess, reconcile
 from notesync.model import HOUR
 from notesync.model.calls import Call, Outcome, Pause, Trigger
 from notesync.model.records import Summary
 from notesync.model.replies import Reply
 from notesync.model.subjects import Block, Subject
-from notesync.notes.block import lines_of, make_block
+from notesync.notes.block import OPEN_ITEM, lines_of, make_block
 from notesync.plan import record as transitions
-from notesync.sources.changes import describe
+from notesync.sources.changes import Edit, describe, source_of
+from notesync.sources.story import story_of, tasks_hash, without_struck
 from notesync.store.state import Store
+from notesync.summarize import open_items
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.rewording import is_rewording
+from notesync.summarize.citations import Linker
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import ProviderError
-from notesync.summarize.render import Linker, render
+from notesync.summarize.render import render
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault
 
-KEPT_CHANGES = 20
+KEPT_CHANGES = 100
 _FIRST_PAUSE = 30
 _KEPT_TRIED = 20
 
@@ -33,49 +36,94 @@ def accept(
     store, now = vault.store, vault.clock()
     path, fingerprint = assignment.subject.path, assignment.subject.fingerprint
     subject, record = store.subjects[path], store.record(path)
-    linker = Linker(vault.index.catalog.namesakes, vault.settings.editor.logseq)
-    body = render(reply, {s.id: s for s in assignment.sources}, path, linker, chosen is None)
-    block, shown = make_block(fingerprint, body), subject.block
+    alive = {source.id for source in assignment.sources}
+    struck = tuple(claim for claim in record.struck if alive.issuperset(claim.sources))
+    if assignment.kind.lists_open_items:
+        reply = story_of(reply, assignment.sources)
+    reply = without_struck(reply, struck)
+    block, shown = block_of(vault, assignment, reply, is_digest=chosen is None), subject.block
     outcome = _outcome(assignment, reply, block, shown, record.tainted)
     is_idle = outcome is Outcome.REWORDED and assignment.trigger is Trigger.AGE_OUT
-    if shown and outcome is Outcome.UNCHANGED:
+    if shown and shown.body and outcome is Outcome.UNCHANGED:
         block = shown
     elif is_idle and assignment.previous and record.recorded:
         block, reply = store.history.get(record.recorded.id).block, assignment.previous
     call = replace(call, outcome=outcome)
-    summary = Summary(
-        now,
-        assignment.trigger,
-        block,
-        reply,
+    summary = replace(
+        summary_of(assignment, block, reply, call, now),
         changed=outcome is not Outcome.UNCHANGED and not is_idle,
-        changes=tuple(map(describe, assignment.edits[:KEPT_CHANGES])),
-        change_count=len(assignment.edits),
-        source_count=len(assignment.sources),
         left_out=chosen.left_out if chosen else 0,
         cut=len(chosen.cut) if chosen else 0,
-        call=call,
     )
     keep_replaced(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
     asked, is_update = assignment.record, bool(chosen and not chosen.full)
+    store.update(path, transitions.with_struck, struck)
     store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, is_update, now)
+    if subject.fingerprint != fingerprint:
+        assess(store, vault.settings, path, now)  # the story may stand for the newer sources too
+        return call
+    if (store.meta.keepers.get() or set()) - {vault.machine} and block.body:
+        store.update(path, transitions.needing_stamp)
+    store.update(path, transitions.after_listing, tasks_hash(assignment.sources))
     reconcile(store, path, now)
     return call
+
+
+def linker(vault: Vault) -> Linker:
+    has_wikilinks = bool(vault.store.meta.has_wikilinks.get())
+    return Linker(vault.index.catalog.namesakes, vault.settings.editor, has_wikilinks)
+
+
+def block_of(vault: Vault, assignment: Assignment, story: Reply, is_digest: bool) -> Block:
+    sources, subject = {source.id: source for source in assignment.sources}, assignment.subject
+    said = open_items.shown(story, assignment, is_digest)
+    body = render(said, sources, subject.path, linker(vault), is_digest)
+    return make_block(subject.fingerprint, body) if body else Block("", "", "", digest=is_digest)
+
+
+def summary_of(
+    assignment: Assignment, block: Block, reply: Reply, call: Call, now: float
+) -> Summary:
+    """For the history. The changes that it or its forerunner cites come first, and tasks last."""
+    claims = (*reply.claims, *(assignment.previous.claims if assignment.previous else ()))
+    cited, unseen = {each for claim in claims for each in claim.sources}, assignment.record.unseen
+
+    def rank(edit: Edit) -> tuple[bool, bool]:
+        return not any(s and s.id in cited for s in edit), bool(source_of(edit).task)
+
+    edits = [edit for edit in assignment.edits if edit[0] or source_of(edit).id not in unseen]
+    return Summary(
+        now,
+        assignment.trigger,
+        block,
+        reply,
+        changes=tuple(map(describe, sorted(edits, key=rank)[:KEPT_CHANGES])),
+        change_count=len(edits),
+        source_count=len(assignment.sources),
+        call=call,
+    )
 
 
 def _outcome(
     assignment: Assignment, reply: Reply, block: Block, shown: Block | None, tainted: bool
 ) -> Outcome:
+    if not block.body and not (shown and shown.body):
+        return Outcome.UNCHANGED
     if shown and not shown.edited and shown.digest == block.digest:
         has_same_words = lines_of(shown.body) == lines_of(block.body)
         # After a purge even a citation's target may be private.
         if shown.body == block.body or (has_same_words and not tainted):
             return Outcome.UNCHANGED
-    if assignment.previous and is_rewording(assignment.previous, reply):
+    has_same_items = not shown or _items(shown) == _items(block)
+    if assignment.previous and has_same_items and is_rewording(assignment.previous, reply):
         return Outcome.REWORDED
     return Outcome.CHANGED
+
+
+def _items(block: Block) -> list[str]:
+    return [line for line in lines_of(block.body) if line.startswith(OPEN_ITEM)]
 
 
 def keep_replaced(store: Store, subject: Subject, now: float) -> None:

@@ -4,8 +4,9 @@ from notesync.heartbeat.outcome import keep_replaced
 from notesync.index.assess import reconcile
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
-from notesync.model.subjects import Subject
-from notesync.notes.block import lines_of, make_block
+from notesync.model.subjects import Block, Subject
+from notesync.notes.block import OPEN_ITEM, lines_of, make_block
+from notesync.notes.block_lines import joined, split
 from notesync.plan import record as transitions
 from notesync.plan.verdict import hand_edit
 from notesync.store.inbox import Request
@@ -37,21 +38,34 @@ def _undo(vault: Vault, subject: Subject) -> None:
         return
     entry, earlier = previous
     keep_replaced(store, subject, now)
-    block = make_block(subject.fingerprint, earlier.block.body)
+    block = make_block(subject.fingerprint, _with_items_of(subject.block, earlier.block))
     summary = Summary(now, Trigger.UNDO, block, earlier.reply, undoes_to=entry)
     recorded = store.history.add(subject.path, subject.fingerprint, summary)
     store.update(subject.path, transitions.after_undo, recorded)
     reconcile(store, subject.path, now)
 
 
+def _with_items_of(shown: Block | None, earlier: Block) -> str:
+    """Only the story goes back. The tasks are as they are."""
+    items = [
+        line for line in split(shown.body if shown else "") if line.is_open_item and line.is_point
+    ]
+    story = [line for line in split(earlier.body) if not line.is_open_item]
+    return earlier.body if earlier.edited else joined(story + items, earlier.digest)
+
+
+def _story(block: Block | None) -> list[str]:
+    return [
+        line for line in lines_of(block.body if block else "") if not line.startswith(OPEN_ITEM)
+    ]
+
+
 def previous_entry(vault: Vault, subject: Subject) -> tuple[int, Summary] | None:
     """The summary that came before the one in the note. Each undo goes one further back."""
     if subject.empty or hand_edit(subject):
         return None
-    entries, block = list(vault.store.history.of(subject.path)), subject.block
-    shown = lines_of(block.body) if block else []
-    same = [
-        summary.undoes_to or n for n, summary in entries if lines_of(summary.block.body) == shown
-    ]
+    entries = [(n, s) for n, s in vault.store.history.of(subject.path) if _story(s.block)]
+    shown = _story(subject.block)
+    same = [summary.undoes_to or n for n, summary in entries if _story(summary.block) == shown]
     earlier = (entry for entry in entries if not same or entry[0] < same[0])
-    return next((entry for entry in earlier if lines_of(entry[1].block.body) != shown), None)
+    return next((entry for entry in earlier if _story(entry[1].block) != shown), None)

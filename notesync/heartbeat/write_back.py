@@ -5,20 +5,24 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
+from notesync.heartbeat import corrections, properties
+from notesync.heartbeat.corrections import Correction, correction_of
+from notesync.heartbeat.mending import mended
 from notesync.heartbeat.outcome import KEPT_CHANGES, keep_replaced
+from notesync.heartbeat.relist import relisted
 from notesync.model.calls import Trigger
-from notesync.model.records import Summary
+from notesync.model.records import Recorded, Summary
 from notesync.model.subjects import Block, Subject
 from notesync.notes import splice
-from notesync.notes.block import headline_of, make_block
+from notesync.notes.block import NOTHING_TO_REPORT, make_block
 from notesync.notes.note import Note
 from notesync.plan import record as transitions
 from notesync.plan.picking import Work
-from notesync.plan.verdict import Action, Verdict, is_current
+from notesync.plan.verdict import Action, Verdict, managed_values
 from notesync.sources.changes import describe, diff
-from notesync.sources.fingerprint import slot_tag
+from notesync.sources.stamp import stamp
+from notesync.sources.story import tasks_hash
 from notesync.store.writes import Write
-from notesync.summarize.render import NOTHING_TO_REPORT
 from notesync.text import content_hash
 from notesync.vault import Vault
 from notesync.watch.scan import read
@@ -30,12 +34,23 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
     store, now = vault.store, vault.clock()
     writes: list[Write] = []
     errors: dict[str, Exception] = {}
+    corrected: dict[str, Correction] = {}
     replaces_private_text = any(store.record(subject.path).tainted for subject, _ in queue)
     with store.transaction():
         for subject, verdict in queue:
             try:
-                writes.append(_prepare(vault, subject, _block_for(vault, subject, verdict)))
+                old, note = _as_judged(vault, subject.path)
                 keep_replaced(store, subject, now)
+                if verdict.action is Action.CORRECT:
+                    corrected[subject.path] = correction = correction_of(vault, subject)
+                    new = splice.with_block(note, correction.block)
+                    new = splice.with_lines_below_block(new, correction.words)
+                else:
+                    block = _block_for(vault, subject, verdict)
+                    new = note if block == note.block else splice.with_block(note, block)
+                if values := properties.wanted(vault, subject, new):
+                    new = properties.with_values(new, values, properties.ours(vault, note))
+                writes.append(Write(subject.path, old, splice.encode(new)))
             except (ChangedError, UnreadableError) as refusal:
                 errors[subject.path] = refusal
     writes = [write for write in writes if write.new != write.old]
@@ -44,6 +59,8 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
         for subject, verdict in queue:
             error = errors.get(subject.path)
             if not error:
+                if subject.path in corrected:
+                    corrections.record(vault, subject, corrected[subject.path])
                 tell(subject.path, _record_written(vault, subject, verdict))
             elif not isinstance(error, ChangedError):
                 _record_failed(vault, subject, verdict, error, tell)
@@ -58,66 +75,93 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
         store.database.forget_deleted()
 
 
-def _block_for(vault: Vault, subject: Subject, verdict: Verdict) -> Block | None:
-    stamp, record = subject.fingerprint + slot_tag(subject.slot), vault.store.record(subject.path)
-    if verdict.action is Action.CLEAR:
-        return make_block(stamp, NOTHING_TO_REPORT) if subject.is_overview else None
-    if is_current(subject, record):
-        return subject.block  # only its property is missing
-    assert record.recorded
-    return replace(vault.store.history.get(record.recorded.id).block, inputs=stamp)
+def rewrite(vault: Vault, writes: list[Write]) -> dict[str, Exception]:
+    """Write notes outside their subjects' turns. Returns what went wrong, by path."""
+    errors = write_all(vault.root, vault.store.writes, writes)
+    own = {write.path: content_hash(write.new) for write in writes}
+    vault.index.take_in(own.keys(), vault.clock(), own)
+    vault.store.writes.clear(own)
+    return errors
 
 
-def _prepare(vault: Vault, subject: Subject, block: Block | None) -> Write:
-    store, path, settings = vault.store, subject.path, vault.settings
+def mend(vault: Vault, path: str, tell: Callable[[str, str], None]) -> bool:
+    """Returns whether the note was written."""
     found = read(f"{vault.root}/{path}")
-    # The verdict was for the bytes in the index, and holds for no others.
+    old = found.content if found and isinstance(found.content, bytes) else b""
+    if not (new := mended(vault, path, old)) or rewrite(vault, [Write(path, old, new)]):
+        return False
+    tell(path, "its block was mended")
+    return True
+
+
+def _as_judged(vault: Vault, path: str) -> tuple[bytes | None, Note]:
+    """A verdict is for the bytes in the index, and holds for no others."""
+    store, found = vault.store, read(f"{vault.root}/{path}")
     if (found and found.hash) != store.files.hash(path):
         raise ChangedError
     old = found.content if found else None
     assert not isinstance(old, UnreadableError), "a note that cannot be read is held"
     if old is None:
         store.meta.created.set({path, *(store.meta.created.get() or ())})
-    note = Note(path, splice.blank(path, settings) if old is None else old, settings)
-    new = note if block == note.block else splice.with_block(note, block)
-    key, earlier = settings.kinds[subject.kind].headline_property, store.record(path).headline_key
-    if earlier not in ("", key):  # left behind, its headline would become a source
-        new = splice.with_headline(new, earlier, "", headlines(vault, note))
-    if key:
-        store.meta.properties.set({key, *(store.meta.properties.get() or ())})
-        new = splice.with_headline(new, key, headline_of(block), headlines(vault, note))
-    return Write(path, old, splice.encode(new))
+    return old, Note(
+        path, splice.blank(path, vault.settings) if old is None else old, vault.settings
+    )
 
 
-def headlines(vault: Vault, note: Note) -> set[str]:
-    """The headlines that we have written into a note. Any other value is the user's."""
-    past = (summary.block for _, summary in vault.store.history.of(note.path))
-    return {headline_of(block) for block in (note.block, *past) if block}
+def _block_for(vault: Vault, subject: Subject, verdict: Verdict) -> Block | None:
+    inputs, recorded = stamp(subject, vault.machine), vault.store.record(subject.path).recorded
+    match verdict.action:
+        case Action.CLEAR:
+            return make_block(inputs, NOTHING_TO_REPORT) if subject.is_overview else None
+        case Action.PROPERTIES:
+            return subject.block
+        case Action.RELIST:
+            return relisted(vault, subject)
+    assert recorded
+    block = vault.store.history.get(recorded.id).block
+    return replace(block, inputs=inputs) if block.body else None
 
 
 def _record_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
+    """Returns what to tell of it."""
     store, path, now = vault.store, subject.path, vault.clock()
-    key = vault.settings.kinds[subject.kind].headline_property
+    if key := vault.settings.kinds[subject.kind].headline_property:
+        store.meta.properties.set({key, *(store.meta.properties.get() or ())})
     store.update(path, transitions.after_write, key, now)
-    record, entry = store.record(path), None
-    if record.unwritten:
+    store.update(path, transitions.after_properties, managed_values(subject, vault.settings, now))
+    match verdict.action:
+        case Action.CORRECT:
+            return "your correction is now below the block"
+        case Action.RELIST:
+            store.update(path, transitions.after_listing, tasks_hash(vault.sources(path)))
+            return "written, with no call"
+        case Action.PROPERTIES:
+            if subject.lacks_property and subject.block:
+                store.update(path, transitions.after_restore, subject, None, now)
+            return "its properties are up to date"
+    if store.record(path).unwritten:
         return "written"
-    if verdict.action is Action.RESTORE and record.recorded and not is_current(subject, record):
-        earlier, sources = store.history.get(record.recorded.id), vault.sources(path)
-        edits = diff(store.history.basis(path), sources)
-        restored = Summary(
-            now,
-            Trigger.RESTORED,
-            earlier.block,
-            earlier.reply,
-            changes=tuple(map(describe, edits[:KEPT_CHANGES])),
-            change_count=len(edits),
-            source_count=len(sources),
-            undoes_to=earlier.undoes_to,
-        )
-        entry = store.history.add(path, subject.fingerprint, restored)
+    entry = _restored(vault, subject) if verdict.action is Action.RESTORE else None
     store.update(path, transitions.after_restore, subject, entry, now)
-    return "restored, with no call" if verdict.action is Action.RESTORE else "has no sources"
+    return "restored, with no call" if entry else "has no sources"
+
+
+def _restored(vault: Vault, subject: Subject) -> Recorded:
+    history, recorded = vault.store.history, vault.store.record(subject.path).recorded
+    assert recorded
+    earlier, sources = history.get(recorded.id), vault.sources(subject.path)
+    edits = diff(history.basis(subject.path), sources)
+    restored = Summary(
+        vault.clock(),
+        Trigger.RESTORED,
+        earlier.block,
+        earlier.reply,
+        changes=tuple(map(describe, edits[:KEPT_CHANGES])),
+        change_count=len(edits),
+        source_count=len(sources),
+        undoes_to=earlier.undoes_to,
+    )
+    return history.add(subject.path, subject.fingerprint, restored)
 
 
 def _record_failed(

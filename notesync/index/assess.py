@@ -12,8 +12,10 @@ from notesync.model.sources import Source
 from notesync.model.subjects import Block, Notice, Subject, Treatment
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
+from notesync.sources import story
 from notesync.sources.fingerprint import fingerprint
-from notesync.sources.released import was_written_for
+from notesync.sources.released import is_from_earlier_release, was_written_for
+from notesync.sources.stamp import keeper_of
 from notesync.sources.today import on_day, valid_days
 from notesync.store.state import Store
 
@@ -33,7 +35,7 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     kind, block = settings.kinds[subject.kind], subject.block
     store.subjects[path] = subject = replace(
         subject,
-        fingerprint=fingerprint(kind, sources),
+        fingerprint=fingerprint(kind, sources, subject.slot),
         empty=all(source.path == path and source.is_properties for source in sources),
         unreadable=next(filter(None, broken), None),
         valid=subject.valid if is_overview else valid_days(sources, today),
@@ -44,6 +46,36 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     if block and is_unknown and was_written_for(block, kind, sources):
         _record_found(store, subject, block, now)
     reconcile(store, path, now, sources)
+    if kind.lists_open_items:
+        _compare_with_block(store, subject, sources)
+    elif subject.slot and not store.record(path).recorded:
+        _compare_with_last_run(store, path, subject.slot, sources)
+
+
+def _compare_with_last_run(store: Store, path: str, slot: str, sources: list[Source]) -> None:
+    """With the same sources, only its date is new."""
+    record = store.record(path)
+    is_same = {s.id for s in store.history.basis(path)} == {s.id for s in sources}
+    stands = (
+        is_same
+        and record.slots[1] not in ("", slot)
+        and bool(store.history.story(path, record.basis))
+    )
+    store.update(path, transitions.after_comparing, stands, record.listed)
+
+
+def _compare_with_block(store: Store, subject: Subject, sources: list[Source]) -> None:
+    """Whether the block's open items are outdated, and whether they are all that is."""
+    path, block, tasks = subject.path, subject.block, story.tasks_hash(sources)
+    record = store.record(path)
+    if is_current(subject, record):
+        store.update(path, transitions.after_listing, tasks)
+        return
+    told = None if record.recorded else store.history.story(path, record.basis)
+    basis = store.history.basis(path) if told else []
+    stands = bool(told and story.stands(story.story_of(told, basis), basis, sources))
+    has_items = block and block.body and not is_from_earlier_release(block)
+    store.update(path, transitions.after_comparing, stands, tasks if has_items else record.listed)
 
 
 def _unreadable(file: str, notice: Notice, subject: str) -> Hold | None:
@@ -57,12 +89,14 @@ def _unreadable(file: str, notice: Notice, subject: str) -> Hold | None:
 def reconcile(store: Store, path: str, now: float, sources: list[Source] | None = None) -> None:
     subject = store.subjects[path]
     _follow_fingerprint(store, subject)
+    _look_at_block(store, subject)
     record = store.record(path)
-    if subject.block and is_current(subject, record):
+    if is_current(subject, record):
         if record.basis != subject.fingerprint:
             store.history.set_basis(path, sources or sources_of(store, path, now))
-        if not record.recorded or record.recorded.text != subject.block.text:
-            _record_found(store, subject, subject.block, now)
+        block = subject.block
+        if block and block.body and not (record.recorded and record.recorded.text == block.text):
+            _record_found(store, subject, block, now)
         store.update(path, transitions.as_current, subject)
     elif subject.empty and not subject.block and not subject.is_overview:
         store.update(path, transitions.as_empty)
@@ -74,6 +108,14 @@ def _follow_fingerprint(store: Store, subject: Subject) -> None:
     if store.record(subject.path).fingerprint != subject.fingerprint:
         recorded = store.history.recorded(subject.path, subject.fingerprint)
         store.update(subject.path, transitions.after_new_fingerprint, subject.fingerprint, recorded)
+
+
+def _look_at_block(store: Store, subject: Subject) -> None:
+    block, keeper = subject.block, keeper_of(subject.block)
+    if keeper not in ("", store.record(subject.path).keeper):
+        store.meta.keepers.set({keeper, *(store.meta.keepers.get() or ())})
+    knows_text = bool(block and block.edited and store.history.has_text(subject.path, block.text))
+    store.update(subject.path, transitions.after_block_seen, keeper, knows_text)
 
 
 def _record_found(store: Store, subject: Subject, block: Block, now: float) -> None:

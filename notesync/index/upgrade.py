@@ -3,31 +3,35 @@
 from msgspec.structs import replace
 
 from notesync.config.kinds import Kind
-from notesync.model.replies import Claim, Reply
 from notesync.plan import record as transitions
+from notesync.plan.verdict import hand_edit
 from notesync.sources.fingerprint import fingerprint, identified
+from notesync.sources.released import is_from_earlier_release
+from notesync.sources.story import cited_anew, reply_of
 from notesync.store.state import Store
 
 # Raise this when files are read differently, or ids made differently. All are then read again.
-READER = 3
+READER = 4
 
 
 def carry_over(store: Store, kind: Kind, path: str, was_edited: bool) -> None:
     """Give the sources behind a summary today's ids, so that only a real difference shows."""
     record, basis = store.record(path), store.history.basis(path)
+    block = store.subjects[path].block
+    if block and block.edited and is_from_earlier_release(block):
+        store.update(path, transitions.holding_edit, hand_edit(store.subjects[path]))
     recorded = store.history.recorded(path, record.basis)
     if not recorded or not record.basis.startswith(fingerprint(kind, basis)):
         return  # nothing is on record, or the kind's request has changed too
     renamed = {source.id: identified(source) for source in basis}
     sources = list({source.id: source for source in renamed.values()}.values())
 
-    def cited_anew(claim: Claim) -> Claim:
-        return Claim(claim.text, tuple(renamed[s].id if s in renamed else s for s in claim.sources))
-
+    ids = {old: source.id for old, source in renamed.items()}
     summary, stamp = store.history.get(recorded.id), fingerprint(kind, sources)
-    if reply := summary.reply:
-        points = tuple(map(cited_anew, reply.points))
-        summary = replace(summary, reply=Reply(cited_anew(reply.headline), points))
+    if summary.reply:
+        claims = [cited_anew(claim, ids) for claim in summary.reply.claims]
+        summary = replace(summary, reply=reply_of(claims))
     store.history.restamp(recorded.id, stamp, summary)
     store.history.set_basis(path, sources)
+    store.update(path, transitions.with_struck, tuple(cited_anew(c, ids) for c in record.struck))
     store.update(path, transitions.after_upgrade, stamp, was_edited)

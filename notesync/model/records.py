@@ -1,4 +1,4 @@
-"""What is remembered of each subject."""
+"""What is remembered of each subject, and of its past."""
 
 from msgspec import Struct
 
@@ -29,7 +29,7 @@ class Recorded(Struct, frozen=True, array_like=True):
     """The history entry that holds the text for a fingerprint."""
 
     id: int
-    text: str
+    text: str  # its hash, or empty if there was nothing to say
     digest: bool
     pinned: bool  # by `undo`
 
@@ -68,13 +68,30 @@ class Record(Struct, frozen=True, omit_defaults=True):
     failure: str = ""
     fix: str = ""
     retry_at: float = 0.0
+    open_until: float = 0.0  # another program had the note open
     write_problem: str = ""
     needs_usd: float = 0.0  # what a refused reservation asked for
     echo: Echo | None = None
     review: Review = Review()
     slots: tuple[str, str] = ("", "")  # the last two scheduled runs that were served
+    listed: str = ""  # a hash of the tasks that the block's open items were written for
+    items_outdated: bool = False
+    story_stands: bool = False  # although the sources changed, so no call is needed
+    unseen: tuple[str, ...] = ()  # the tasks that changed since the last call
+    relist_at: float = 0.0  # as `burst_at`, for refreshes that need no call
+    keeper: str = ""  # the machine that last wrote its block
+    needs_stamp: bool = False  # the text stays, but another machine must see that it is fresh
+    restores: int = 0  # for this fingerprint
+    knows_text: bool = False  # of a hand-edited block: the text that it had is on record
+    held_edit: str = ""  # the hash of a hand edit that an earlier release was holding
+    kept_values: dict[str, tuple[str, ...]] = {}  # the latest of each managed property, last
     struck: tuple[Claim, ...] = ()  # taken out of the block by the user
     headline_key: str = ""  # the property that its headline was last written to
+
+    @property
+    def has_something_to_say(self) -> bool:
+        """False once a summary of these sources has come out empty."""
+        return not self.recorded or bool(self.recorded.text)
 
 
 class Turn(Struct, frozen=True):
@@ -83,3 +100,12 @@ class Turn(Struct, frozen=True):
     last_run: float = 0.0
     longest_wait: float = 0.0
     longest_at: float = 0.0
+
+
+class Cut(Struct, frozen=True):
+    """What must go out of a note's block, before anything else is done."""
+
+    lines: dict[str, str] = {}  # by each line's key: the user's own words in it, which stay
+    whole: bool = False  # the note is published, so the markers go too
+    done_for: bytes = b""  # the note's hash when it was last seen without them
+    retry_at: float = 0.0

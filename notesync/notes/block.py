@@ -15,8 +15,10 @@ DIGEST_FOOTER = "Digest: picked from the notes, with no model."
 
 OPEN_ITEM = "☐"  # opens each of the open items. No editor takes it for a task of the note.
 
+NOTHING_TO_REPORT = "> **Nothing to report.**"
+
 _LINK = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))")
-_CITATIONS = re.compile(rf"\(\s*{_LINK.pattern}(?:,\s*{_LINK.pattern})*\s*\)")
+CITATIONS = re.compile(rf"\(\s*{_LINK.pattern}(?:,\s*{_LINK.pattern})*\s*\)")
 _LOGSEQ_FIELD = re.compile(r"^[ \t]*(?:id|collapsed):: .*\n?", re.M)
 _BETWEEN_POINTS = re.compile(r"\n[-*+] |\n\s*\n")
 _STAMP = re.compile(r"(\w+)\s*=\s*(\w+)")
@@ -35,11 +37,13 @@ class Place(Struct, frozen=True):
     fields: str  # Logseq's own lines in the bullet, which other pages may refer to
 
 
-def _unquoted(body: str) -> str:
+def unquoted(body: str) -> str:
+    """Also without the backslash that some formatters put before each bracket of a link."""
+    body = body.replace("\\[", "[").replace("\\]", "]")
     return "\n".join([line.lstrip(" \t>") for line in body.split("\n")])
 
 
-def _tokens(text: str) -> list[str]:
+def tokens_of(text: str) -> list[str]:
     """Unquoted text, without what a formatter may change."""
     for styled, plain in _STYLE.items():
         text = text.replace(styled, plain)
@@ -49,8 +53,8 @@ def _tokens(text: str) -> list[str]:
 @lru_cache(maxsize=1024)  # a block is hashed when it is made, spliced in, and indexed
 def _identify(body: str) -> tuple[str, bool]:
     """Its hash, and whether it is a digest."""
-    flat = _CITATIONS.sub(lambda links: _LINK.sub("§", links[0]), _unquoted(body))
-    tokens = _tokens(flat)
+    flat = CITATIONS.sub(lambda links: _LINK.sub("§", links[0]), unquoted(body))
+    tokens = tokens_of(flat)
     return short_hash("".join(tokens)), " ".join(tokens[-20:]).endswith(DIGEST_FOOTER)
 
 
@@ -60,13 +64,19 @@ def lines_of(body: str) -> list[str]:
 
 
 def _lines(body: str) -> Iterator[str]:
-    for line in _BETWEEN_POINTS.split(_CITATIONS.sub("", _unquoted(body))):
+    for line in _BETWEEN_POINTS.split("\n" + CITATIONS.sub("", unquoted(body))):
         if (line := tidy(_EMPHASIS.sub(r"\1", line))) and line != DIGEST_FOOTER:
             yield line
 
 
 def headline_of(block: Block | None) -> str:
     return next(_lines(block.body), "") if block else ""
+
+
+def has_own_wikilink(data: bytes) -> bool:
+    """Whether a file has one that is not among our citations."""
+    rows = data.decode(errors="replace").split("\n") if b"[[" in data else ()
+    return any("[[" in (CITATIONS.sub("", row) if ">" in row[:8] else row) for row in rows)
 
 
 def make_block(inputs: str, body: str, stamped: str | None = None) -> Block:

@@ -1,4 +1,4 @@
-"""A note's bytes with the block, and the headline's property, put in or taken out."""
+"""A note's bytes with the block, and the managed properties, put in or taken out."""
 
 import json
 import re
@@ -24,6 +24,7 @@ _TITLE = re.compile(r"(?:[ \t\r]*\n)*(?:# [^\n]*|(?![-*+] |>)[^\n]+\n=+[ \t\r]*)
 _FIELD_LINES = re.compile(r"(?:[ \t\r]*\n)*(?:- )?(?:[ \t]*[\w*-]+::(?: [^\n]*|\r)?(?:\n|\Z))+")
 _OUTLINE_ROOT = re.compile(r"^(?:-|#+)(?: |\r?$)", re.M)
 _MOST_ROOTS_TRIED = 5
+_NUMBER_OR_DATE = re.compile(r"0|[1-9]\d*|\d{4}-\d\d-\d\d")  # unquoted, so that they sort
 _PROBE = "<!-- probe -->\n> probe\n\n<!-- probe -->\n"  # a block, as a markdown parser sees it
 _VALUE_AND_COMMENT = re.compile(
     r"""[ \t]*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|.*?)([ \t]+#.*|\s*)"""
@@ -46,6 +47,26 @@ def with_block(note: Note, block: Block | None) -> Note:
             return spliced
     problem = "The block would land inside a comment or code."
     raise UnreadableError(problem, "Close the comment or code at the top of the note.")
+
+
+def with_first_block_only(note: Note) -> Note:
+    text = note.original
+    for place in reversed(note.places[1:]):
+        text = _replace_lines(text, place.start, place.end, "", _newline(note))
+    return _reread(note, text)
+
+
+def with_lines_below_block(note: Note, lines: list[str]) -> Note:
+    """Each is a passage of its own, which takes in nothing that follows it."""
+    place, newline = note.places[0], _newline(note)
+    if note.settings.editor.logseq:
+        lead = place.lead or "- "
+        text = newline.join(lead + line.removeprefix("- ") for line in lines)
+    else:
+        text = "".join(newline + line + newline for line in lines)
+        if not note.original[place.end :].partition("\n")[0].strip():
+            text = text.removesuffix(newline)
+    return _reread(note, _replace_lines(note.original, place.end, place.end, text, newline))
 
 
 def _sites(note: Note) -> Iterator[tuple[int, int, str, str]]:
@@ -84,19 +105,23 @@ def _html(text: str) -> str:
     return pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)
 
 
-def with_headline(note: Note, key: str, headline: str, ours: Collection[str]) -> Note:
-    """The note with the headline as a property, or without it, unless the user wrote the value."""
-    value = " ".join(_values(note).get(key.casefold(), ()))
-    if value not in ("", *ours) or value == tidy(headline):
+def value_of(note: Note, key: str) -> str:
+    return " ".join(_values(note).get(key.casefold(), ()))
+
+
+def with_property(note: Note, key: str, wanted: str, ours: Collection[str]) -> Note:
+    """The note with that value for the property, or with none, unless the user wrote its value."""
+    value = value_of(note, key)
+    if value not in ("", *ours) or value == tidy(wanted):
         return note
     # Properties can be written in ways that a line edit breaks, so the result is read back.
     expected = {k: values for k, values in _values(note).items() if k != key.casefold()}
-    expected |= {key.casefold(): (tidy(headline),)} if headline else {}
+    expected |= {key.casefold(): (tidy(wanted),)} if wanted else {}
     with suppress(UnreadableError):
-        spliced = _reread(note, _splice_property(note, key, headline, is_blank=not value))
+        spliced = _reread(note, _splice_property(note, key, wanted, is_blank=not value))
         if _values(spliced) == expected and spliced.block == note.block:
             return spliced
-    return with_headline(note, key, "", ours) if headline else note  # none, rather than a stale one
+    return with_property(note, key, "", ours) if wanted else note  # none, rather than a stale one
 
 
 def _values(note: Note) -> dict[str, tuple[str, ...]]:
@@ -107,24 +132,25 @@ def encode(note: Note) -> bytes:
     return ((BOM if note.has_bom else "") + note.original).encode()
 
 
-def _splice_property(note: Note, key: str, headline: str, is_blank: bool) -> str:
+def _splice_property(note: Note, key: str, wanted: str, is_blank: bool) -> str:
     text, newline, closer = note.original, _newline(note), note.front.closer
     if closer is None and note.settings.editor.logseq:
-        return _splice_field(note, key, headline, is_blank)
-    value = json.dumps(headline, ensure_ascii=False)
+        return _splice_field(note, key, wanted, is_blank)
+    value = wanted if _NUMBER_OR_DATE.fullmatch(wanted) else json.dumps(wanted, ensure_ascii=False)
     if closer is None:
         made = newline.join(["---", f"{key}: {value}{_MADE}", "---", ""])
-        return made + text if headline and not note.front.top else text
+        return made + text if wanted and not note.front.top else text
     entry = rf"^({re.escape(key)}:)([^\r\n]*)((?:\r?\n[ \t]+[^\s#][^\r\n]*)*)\r?\n"
     found = re.compile(entry, re.M | re.I).search(note.text, 0, closer)
     if not found:
-        return _replace_lines(text, closer, closer, headline and f"{key}: {value}", newline)
+        comment = _MADE if _MADE in text[:closer] else ""  # whichever goes last takes it along
+        return _replace_lines(text, closer, closer, wanted and f"{key}: {value}{comment}", newline)
     name, rest, more_lines = found.groups()
     if is_blank and more_lines:
         return text  # the user's, and more than a comment could bring back
     comment = _FILLED + rest if is_blank else _comment_in(rest)
     above = text[: found.start()]
-    if headline:
+    if wanted:
         return f"{above}{name} {value}{comment}{text[found.end(3) :]}"
     if comment == _MADE and note.text.count("\n", 0, closer) == 2:
         return text[note.front.body_start :]
@@ -138,7 +164,7 @@ def _comment_in(rest: str) -> str:
     return parts[1] if parts and parts[1].strip() else ""
 
 
-def _splice_field(note: Note, key: str, headline: str, is_blank: bool) -> str:
+def _splice_field(note: Note, key: str, wanted: str, is_blank: bool) -> str:
     """Logseq reads a page's properties from its first lines, which front matter would displace."""
     start = end = _after_fields(note.text, 0)
     entry = re.compile(rf"^[ \t]*{re.escape(key)}::[^\n]*\n?", re.M | re.I)
@@ -148,7 +174,7 @@ def _splice_field(note: Note, key: str, headline: str, is_blank: bool) -> str:
     if note.front.top or (is_blank and key.casefold() in note.properties):
         return note.original
     indent = "  " if start and note.text.lstrip().startswith("- ") else ""
-    line = headline and f"{indent}{key}:: {headline}"
+    line = wanted and f"{indent}{key}:: {wanted}"
     return _replace_lines(note.original, start, end, line, _newline(note))
 
 

@@ -1,13 +1,15 @@
 """What a change means for timing: how long to wait, and whether it only echoes our own write."""
 
 from notesync.config.settings import Timing
-from notesync.model import HOUR
+from notesync.model import DAY, HOUR, MINUTE
 from notesync.model.records import Echo, Record
 from notesync.model.sources import SourceType
 from notesync.sources.changes import Edit, source_of
 
 ECHO_SECONDS = 10
 ECHOES_HELD = 3
+_RELIST_BURST = 100
+_RELIST_EVERY = 10 * MINUTE
 
 
 def wait_after(edits: list[Edit], timing: Timing) -> float:
@@ -22,6 +24,28 @@ def burst_after_refresh(record: Record, now: float) -> float:
 
 def burst_opens_at(record: Record, timing: Timing) -> float:
     return record.burst_at - (timing.burst - 1) * HOUR
+
+
+def burst_after_relist(record: Record, now: float) -> float:
+    """These cost nothing, so only a program that never stops can use up their burst."""
+    return max(record.relist_at, now) + _RELIST_EVERY
+
+
+def relist_opens_at(record: Record) -> float:
+    return record.relist_at - (_RELIST_BURST - 1) * _RELIST_EVERY
+
+
+def restore_opens_at(record: Record) -> float:
+    """Each time that a restored block is replaced again, the next try waits much longer."""
+    return record.written_at + 5 * MINUTE * 6.0 ** min(max(record.restores - 1, 0), 5)
+
+
+def echo_ends_at(record: Record) -> float:
+    """Quick edits by a person look like an echo, until the file rests. A true one comes again."""
+    relapses = record.echo.count - ECHOES_HELD if record.echo else -1
+    if relapses < 0:
+        return 0.0
+    return record.changed_at + (7 * DAY * 4.0 ** min(relapses - 1, 3) if relapses else MINUTE)
 
 
 def _is_click(edit: Edit) -> bool:

@@ -6,7 +6,7 @@ from notesync.config.settings import Timing
 from notesync.model import HOUR, MINUTE
 from notesync.model.calls import Trigger
 from notesync.model.records import Record, Recorded
-from notesync.model.replies import Review
+from notesync.model.replies import Claim, Review
 from notesync.model.subjects import Subject
 from notesync.plan import pacing
 from notesync.sources.changes import Edit
@@ -14,7 +14,8 @@ from notesync.sources.changes import Edit
 MAX_FAILURES = 5
 # After each failure. A reply that was only refused is asked for again at once, with the fix.
 _BACK_OFF = (0, MINUTE, 5 * MINUTE, 30 * MINUTE, HOUR)
-_RETRY_FAILED_WRITE = 5 * MINUTE
+RETRY_FAILED_WRITE = 5 * MINUTE
+_KEPT_VALUES = 20
 
 
 # What the disk shows
@@ -41,6 +42,9 @@ def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded |
         recorded=recorded,
         unwritten=False,
         restored=False,
+        restores=0,
+        needs_stamp=False,
+        story_stands=False,
         needs_usd=0.0,
     )
 
@@ -48,6 +52,19 @@ def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded |
 def after_found(record: Record, recorded: Recorded, now: float) -> Record:
     """The block was written by another machine, or before the state was lost."""
     return replace(record, recorded=recorded, verified_at=now)
+
+
+def after_block_seen(record: Record, keeper: str, knows_text: bool) -> Record:
+    return replace(record, keeper=keeper or record.keeper, knows_text=knows_text)
+
+
+def after_comparing(record: Record, story_stands: bool, tasks: str) -> Record:
+    """With the sources that the block was written for. `tasks` is a hash of today's."""
+    return replace(record, story_stands=story_stands, items_outdated=tasks != record.listed)
+
+
+def after_listing(record: Record, tasks: str) -> Record:
+    return replace(record, listed=tasks, items_outdated=False)
 
 
 def as_current(record: Record, subject: Subject) -> Record:
@@ -59,6 +76,7 @@ def as_current(record: Record, subject: Subject) -> Record:
         unwritten=False,
         tainted=False,
         upgraded=False,
+        needs_stamp=False,
         takes_over="",
         slots=served,
     )
@@ -79,6 +97,10 @@ def after_upgrade(record: Record, basis: str, was_edited: bool) -> Record:
     return replace(record, basis=basis, fingerprint=basis, upgraded=not was_edited)
 
 
+def holding_edit(record: Record, edit: str) -> Record:
+    return replace(record, held_edit=edit)
+
+
 def after_purge(record: Record) -> Record:
     return replace(
         record,
@@ -90,6 +112,8 @@ def after_purge(record: Record) -> Record:
         failure="",
         fix="",
         review=Review(),
+        listed="",
+        struck=(),
     )
 
 
@@ -129,7 +153,30 @@ def after_reply(
         fix="",
         retry_at=0.0,
         needs_usd=0.0,
+        unseen=(),
     )
+
+
+def needing_stamp(record: Record) -> Record:
+    return replace(record, needs_stamp=True)
+
+
+def after_story_stood(record: Record, recorded: Recorded, unseen: tuple[str, ...]) -> Record:
+    """The story was kept for the new sources, with no call."""
+    return replace(
+        record,
+        recorded=recorded,
+        basis=record.fingerprint,
+        unwritten=True,
+        hurried=False,
+        needs_stamp=True,
+        story_stands=False,
+        unseen=unseen,
+    )
+
+
+def with_struck(record: Record, struck: tuple[Claim, ...]) -> Record:
+    return replace(record, struck=struck)
 
 
 def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now: float) -> Record:
@@ -153,9 +200,28 @@ def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now
 
 
 def after_write(record: Record, headline_key: str, now: float) -> Record:
+    retry_at = 0.0 if record.write_problem else record.retry_at
     return replace(
-        record, written_at=now, retry_at=0.0, write_problem="", headline_key=headline_key
+        record, written_at=now, retry_at=retry_at, write_problem="", headline_key=headline_key
     )
+
+
+def after_relist(record: Record, now: float) -> Record:
+    return replace(record, relist_at=pacing.burst_after_relist(record, now))
+
+
+def after_correction(record: Record, recorded: Recorded | None) -> Record:
+    """`recorded` is what is left of the summary, if that is still the one for its sources."""
+    return replace(record, recorded=recorded, unwritten=False, restored=False, takes_over="")
+
+
+def after_properties(record: Record, values: dict[str, str]) -> Record:
+    """An editor's old copy may bring an earlier value back, which is then known to be ours."""
+    kept = {
+        key: (*(old for old in record.kept_values.get(key, ()) if old != new), new)[-_KEPT_VALUES:]
+        for key, new in values.items()
+    }
+    return replace(record, kept_values=kept)
 
 
 def after_restore(record: Record, subject: Subject, entry: Recorded | None, now: float) -> Record:
@@ -164,6 +230,7 @@ def after_restore(record: Record, subject: Subject, entry: Recorded | None, now:
         record,
         recorded=entry or record.recorded,
         burst_at=pacing.burst_after_refresh(record, now),
+        restores=record.restores + 1,
         restored=not subject.empty or subject.block is not None,
         forced=record.forced and not subject.empty,
     )
@@ -171,16 +238,16 @@ def after_restore(record: Record, subject: Subject, entry: Recorded | None, now:
 
 def after_read_back(record: Record) -> Record:
     """Should a write leave its subject stale, the next one counts as a restore, and is the last."""
-    return replace(record, unwritten=False)
+    return replace(record, unwritten=False, needs_stamp=False)
 
 
 def after_open_note(record: Record, due_since: float, now: float) -> Record:
     """The longer another program has had the note open, the less often it is tried."""
-    return replace(record, retry_at=now + min(max(0.05, (now - due_since) / 2), MINUTE))
+    return replace(record, open_until=now + min(max(0.05, (now - due_since) / 2), MINUTE))
 
 
 def after_failed_write(record: Record, problem: str, now: float) -> Record:
-    return replace(record, write_problem=problem, retry_at=now + _RETRY_FAILED_WRITE)
+    return replace(record, write_problem=problem, retry_at=now + RETRY_FAILED_WRITE)
 
 
 def allowing_restore(record: Record) -> Record:
@@ -193,7 +260,7 @@ def allowing_restore(record: Record) -> Record:
 
 def released(record: Record) -> Record:
     """Whoever starts a run or makes a request may just have mended the cause of a hold."""
-    return replace(record, retry_at=0.0, write_problem="", restored=False, echo=None)
+    return replace(record, retry_at=0.0, write_problem="", restored=False, restores=0, echo=None)
 
 
 def after_refresh_request(record: Record, takes_over: str, now: float) -> Record:
@@ -215,7 +282,7 @@ def after_clock_set_back(record: Record, now: float) -> Record:
     if ahead <= MINUTE:
         return record
     past = ("verified_at", "changed_at", "stale_since", "edited_at", "written_at", "failed_at")
-    future = ("quiet_at", "burst_at", "retry_at")
+    future = ("quiet_at", "burst_at", "relist_at", "retry_at", "open_until")
     return replace(
         record,
         **{field: min(getattr(record, field), now) for field in past},

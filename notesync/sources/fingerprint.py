@@ -45,8 +45,10 @@ def flagged(source: Source, flag: Flag, moved_from: str = "", silent: str = "") 
     return identified(replace(source, flag=flag, moved_from=moved_from, silent=silent, above=above))
 
 
-def fingerprint(kind: Kind, sources: Iterable[Source]) -> str:
-    return hash_of_inputs(kind, [source.id for source in sources])[:FINGERPRINT_CHARS]
+def fingerprint(kind: Kind, sources: Iterable[Source], slot: str = "") -> str:
+    """A scheduled kind's block is dated, so the run that it is for is one of its inputs."""
+    ids = [source.id for source in sources]
+    return hash_of_inputs(kind, [*ids, slot] if slot else ids)[:FINGERPRINT_CHARS]
 
 
 def hash_of_inputs(kind: Kind, ids: Iterable[str]) -> str:

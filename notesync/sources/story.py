@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.sources.fingerprint import as_read, wording
-from notesync.text import short_hash
+from notesync.text import likeness, short_hash
 
 NO_STORY = Reply(Claim("", ()), ())
 _FIRST_BULLET = re.compile(r"\n *- ")
@@ -51,6 +51,16 @@ def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> 
         return False
     ids = new_ids(basis, sources)
     return all(cited in ids for claim in story.claims for cited in claim.sources)
+
+
+def without_struck(story: Reply, struck: Sequence[Claim]) -> Reply:
+    """What the user took out stays out, also in other words."""
+
+    def is_struck(claim: Claim, gone: Claim) -> bool:
+        has_same_grounds = set(claim.sources) <= set(gone.sources)
+        return likeness(claim.text, gone.text) >= (0.3 if has_same_grounds else 0.8)
+
+    return reply_of([c for c in story.claims if not any(is_struck(c, gone) for gone in struck)])
 
 
 def tasks_hash(sources: Sequence[Source]) -> str:

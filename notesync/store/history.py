@@ -6,7 +6,7 @@ import msgspec
 
 from notesync.model import DAY
 from notesync.model.records import Recorded, Summary
-from notesync.model.replies import Finding
+from notesync.model.replies import Finding, Reply
 from notesync.model.sources import Seen, Source
 from notesync.store.database import Database, encode
 from notesync.store.index import pack, unpack
@@ -39,6 +39,17 @@ class History:
         sql = "SELECT max(id) FROM summaries WHERE subject = ? AND fingerprint = ?"
         entry = self._database.value(sql, subject, fingerprint) if fingerprint else None
         return _recorded(entry, self.get(entry)) if entry else None
+
+    def story(self, subject: str, fingerprint: str) -> Reply | None:
+        """What a model said of those sources. A digest is no wording to keep."""
+        entry = self.recorded(subject, fingerprint)
+        return self.get(entry.id).reply if entry and not entry.digest else None
+
+    def with_text(self, subject: str, text: str) -> Summary | None:
+        """The latest summary whose block has that hash."""
+        sql = "SELECT max(id) FROM summaries WHERE subject = ? AND text = ? AND NOT edited"
+        entry = self._database.value(sql, subject, text)
+        return self.get(entry) if entry else None
 
     def of(self, subject: str) -> Iterator[tuple[int, Summary]]:
         """Newest first."""

@@ -17,4 +17,8 @@ class Meta:
         self.rescued = Value(database, "rescued", dict[str, str])  # the note that each copy is of
         self.created = Value(database, "created", set[str])  # the notes that notesync made
         self.properties = Value(database, "properties", set[str])  # the keys that it has written
+        self.machine = Value(database, "machine", str)  # in the stamps of the blocks written here
+        self.keepers = Value(database, "keepers", set[str])  # every machine that wrote one
+        self.has_wikilinks = Value(database, "wikilinks", bool)
+        self.has_purged = Value(database, "purged", bool)  # since the report was last deleted
         self.evaluation = Value(database, "eval", Evaluation)

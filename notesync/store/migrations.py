@@ -75,6 +75,7 @@ STATE: list[Migration] = [
     CREATE TABLE reviews (subject TEXT NOT NULL, at REAL NOT NULL, data BLOB NOT NULL)
     """,
     _sources_get_enums,
+    "CREATE TABLE cuts (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
 ]
 
 SPEND: list[Migration] = [

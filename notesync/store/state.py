@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec
 
 from notesync.model import DAY
-from notesync.model.records import Record, Turn
+from notesync.model.records import Cut, Record, Turn
 from notesync.model.subjects import Notice, Subject
 from notesync.store import migrations
 from notesync.store.database import Database
@@ -37,6 +37,7 @@ class Store:
         self.sources = Sources(database)
         self.anchors = Anchors(database)
         self.records = Keyed(database, "records", Record)
+        self.cuts = Keyed(database, "cuts", Cut)
         self.turns = Keyed(database, "turns", Turn)
         self.history = History(database)
         self.writes = Writes(database)
@@ -64,6 +65,8 @@ class Store:
     def rename(self, old: str, new: str) -> None:
         self.records[new] = self.records.pop(old, _NO_RECORD)
         self.history.rename(old, new)
+        if old in self.cuts:
+            self.cuts[new] = self.cuts[old]
         self.ledger.rename(old, new)
 
     def rest(self) -> None:

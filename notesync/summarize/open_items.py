@@ -1,13 +1,12 @@
 """The open items: the part of a summary that code states, so that it cannot be false."""
 
 import datetime as dt
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Flag, Progress, Source
 from notesync.notes.block import OPEN_ITEM
-from notesync.sources.story import NO_STORY, story_of
+from notesync.sources.story import reply_of, story_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.digest.phrases import wording
 from notesync.text import words
@@ -23,7 +22,7 @@ class _Language(NamedTuple):
     started: str
     waiting: str
     more: str
-    count: str
+    total: str
 
 
 _LANGUAGES = [
@@ -45,27 +44,37 @@ _LANGUAGES = [
         "|em espera|e mais {}|Tarefas abertas: {}",
     )
 ]
-_SIGNS_ONLY = _Language("", "", "→", "⚠", "▶", "⏸", "+{}", f"{OPEN_ITEM} {{}}")
+_SIGNS_ONLY = _Language("", "", "→", "⚠", "▶", "⏸", "+{}", "{}")
 
 
 def shown(reply: Reply, assignment: Assignment, is_digest: bool = False) -> Reply:
     """What the block says: the reply's story, and then the open items."""
+    if assignment.kind.at and reply.headline.text:  # a brief may be read days later
+        dated = f"{assignment.today}: {reply.headline.text}"
+        return Reply(Claim(dated, reply.headline.sources), reply.points)
     if not assignment.kind.lists_open_items:
         return reply
     story = story_of(reply, assignment.sources)
+    return reply_of([*story.claims, *open_items(assignment, story.text, is_digest)])
+
+
+def open_items(assignment: Assignment, story: str, is_digest: bool) -> list[Claim]:
+    """The next few tasks, and a count of the rest. With no story, a count of all leads them."""
     tasks = [source for source in assignment.sources if source.task and source.task.open]
     tasks.sort(key=_soonest_then_newest)
-    # A digest is worth its room only for what the note does not show already.
-    listed = [task for task in tasks if not (is_digest and task.path == assignment.subject.path)]
-    if story == NO_STORY and not listed:
-        return NO_STORY
+    listed = tasks
+    if is_digest:  # it is worth its room only for what the note does not show already
+        listed = [task for task in tasks if task.path != assignment.subject.path or task.flag]
+    if not listed:
+        return []
     listed = listed[:MOST_LISTED] if assignment.kind.max_points else []
-    language = _language(assignment.kind.language, story, listed)
+    language = _language(assignment.kind.language, story or " ".join(s.text for s in listed))
     items = [_item(task, language) for task in listed]
+    if not story:
+        return [Claim(f"{OPEN_ITEM} {language.total.format(f'{len(tasks):,}')}", ()), *items]
     if items and (rest := len(tasks) - len(items)):
         items.append(Claim(f"{OPEN_ITEM} {language.more.format(f'{rest:,}')}", ()))
-    count = Claim(language.count.format(f"{len(tasks):,}"), ())
-    return Reply(count if story == NO_STORY else story.headline, (*story.points, *items))
+    return items
 
 
 def _soonest_then_newest(source: Source) -> tuple[dt.date, int]:
@@ -78,7 +87,7 @@ def _item(source: Source, language: _Language) -> Claim:
     assert task
     if task.progress is Progress.STARTED:
         parts.append(language.started)
-    if getattr(task, "waiting", False):
+    if task.waiting:
         parts.append(language.waiting)
     if task.due:
         parts.append(
@@ -87,11 +96,11 @@ def _item(source: Source, language: _Language) -> Claim:
     return Claim(" · ".join(parts), (source.id,))
 
 
-def _language(setting: str, story: Reply, tasks: Sequence[Source]) -> _Language:
+def _language(setting: str, text: str) -> _Language:
     """The one that is set, or else the one that the summary is written in."""
     if named := set(words(setting)):
         return next((each for each in _LANGUAGES if named & set(each.names.split())), _SIGNS_ONLY)
-    said = words(story.text or " ".join(task.text for task in tasks))
+    said = words(text)
 
     def share(language: _Language) -> int:
         return sum(map(set(language.telling_words.split()).__contains__, said))

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UnreadableError
-from notesync.heartbeat import clean
+from notesync.heartbeat import clean, properties
 from notesync.notes import splice
 from notesync.notes.block import headline_of, make_block
 from notesync.notes.note import Note
@@ -69,9 +69,9 @@ def test_writing_twice_and_cleaning_gives_back_any_note(text, logseq, with_prope
     for block in (FIRST, SECOND):
         note = splice.with_block(note, block)
         if with_property:
-            note = splice.with_headline(note, "summary", headline_of(block), ours)
+            note = splice.with_property(note, "summary", headline_of(block), ours)
         assert note.block == block
-    cleaned = clean.without_ours(note, {"summary"}, ours)
+    cleaned = properties.without_ours(note, {"summary": ours})
     assert splice.encode(cleaned) == text.encode()
 
 

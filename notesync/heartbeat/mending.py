@@ -1,0 +1,67 @@
+"""Mends what git or a merge of two notes has done to a block, where only our own text is at stake."""
+
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+
+from notesync.errors import UnreadableError
+from notesync.heartbeat import properties
+from notesync.notes import block_lines, splice
+from notesync.notes.block import make_block
+from notesync.notes.note import Note
+from notesync.sources.stamp import keeper_of, stale_stamp
+from notesync.vault import Vault
+
+_CONFLICT = re.compile(
+    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*(?:\n|\Z)", re.M | re.S
+)
+_MOST_CONFLICTS = 50
+
+
+def mended(vault: Vault, path: str, data: bytes) -> bytes | None:
+    """None if there is nothing to mend, or if the user must decide."""
+    with suppress(UnreadableError):
+        if 0 < data.count(b"\n<<<<<<<") + data.startswith(b"<<<<<<<") <= _MOST_CONFLICTS:
+            return _without_conflict(vault, path, data)
+        note = Note(path, data, vault.settings)
+        if note.places[1:] and not note.strays and not any(p.block.edited for p in note.places):
+            return splice.encode(splice.with_first_block_only(note))
+    return None
+
+
+def _without_conflict(vault: Vault, path: str, data: bytes) -> bytes | None:
+    sides = [Note(path, _CONFLICT.sub(side, data), vault.settings) for side in (rb"\1", rb"\2")]
+    known = properties.ours(vault, sides[0])
+    for key, values in properties.ours(vault, sides[1]).items():
+        known[key] |= values
+    if any(side.marker_problem for side in sides):
+        return None
+    if any(side.block and side.block.edited for side in sides):
+        # Git may have merged some lines of the block, so that neither side is as it was written.
+        written = {line.key for note in _as_committed(vault, path) for line in _lines(note)}
+        if not all(line.key in written for side in sides for line in _lines(side)):
+            return None
+        sides = list(map(_restamped, sides))
+    ours, theirs = (properties.without_ours(side, known).original for side in sides)
+    return splice.encode(sides[0]) if ours == theirs else None
+
+
+def _as_committed(vault: Vault, path: str) -> Iterator[Note]:
+    """Each side of the merge whose block is untouched."""
+    for stage in (2, 3):
+        command = ["git", "-c", "core.fsmonitor=false", "cat-file", "blob", f":{stage}:./{path}"]
+        with suppress(OSError, subprocess.SubprocessError):
+            shown = subprocess.run(command, cwd=vault.root, capture_output=True, timeout=10)
+            note = Note(path, shown.stdout, vault.settings)
+            if note.block and not note.block.edited:
+                yield note
+
+
+def _lines(note: Note) -> list[block_lines.BlockLine]:
+    return block_lines.split(note.block.body) if note.block else []
+
+
+def _restamped(note: Note) -> Note:
+    block = note.block
+    return splice.with_block(note, block and make_block(stale_stamp(keeper_of(block)), block.body))

@@ -1,0 +1,90 @@
+"""Takes private text out of our blocks. It needs no model, and comes before every hold and wait."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from notesync.errors import UnreadableError
+from notesync.heartbeat import properties
+from notesync.heartbeat.outcome import keep_replaced
+from notesync.heartbeat.write_back import rewrite
+from notesync.model.records import Cut
+from notesync.notes import block_lines, splice
+from notesync.notes.block import headline_of
+from notesync.notes.note import Note
+from notesync.notes.owned import owned_text, without_lines
+from notesync.plan import record as transitions
+from notesync.sources.stamp import stale_stamp
+from notesync.store.writes import Write
+from notesync.vault import Vault
+from notesync.watch.scan import read
+
+_RETRY_SECONDS = 5
+
+
+def remove_withdrawn(vault: Vault, tell: Callable[[str, str], None]) -> None:
+    """A cut is kept until its subject has a new summary: an old copy may bring the lines back."""
+    store, now = vault.store, vault.clock()
+    writes = []
+    for path, cut in list(store.cuts.items()):
+        if cut.done_for and (
+            cut.whole or path not in store.subjects or not store.record(path).tainted
+        ):
+            del store.cuts[path]
+        elif cut.done_for != (store.files.hash(path) or path.encode()) and cut.retry_at <= now:
+            writes += _write_for(vault, path, cut)
+    errors = rewrite(vault, writes) if writes else {}
+    for write in writes:
+        if write.path in errors:
+            store.cuts[write.path] = replace(
+                store.cuts[write.path], done_for=b"", retry_at=now + _RETRY_SECONDS
+            )
+        else:
+            tell(write.path, "what may not be shown there was taken out of its block")
+    if writes:
+        store.database.forget_deleted()
+
+
+def _write_for(vault: Vault, path: str, cut: Cut) -> list[Write]:
+    store, found = vault.store, read(f"{vault.root}/{path}")
+    if found and isinstance(found.content, UnreadableError):
+        store.cuts[path] = replace(cut, done_for=b"", retry_at=vault.clock() + 12 * _RETRY_SECONDS)
+        return []
+    store.cuts[path] = replace(cut, done_for=store.files.hash(path) or path.encode())
+    old = found.content if found and isinstance(found.content, bytes) else b""
+    text = old.decode(errors="surrogateescape")
+    lines = cut.lines | (_all_of_ours(vault, path, text) if cut.whole else {})
+    stamp = stale_stamp(store.record(path).keeper or vault.machine)
+    new = without_lines(text, lines, cut.whole, stamp).encode(errors="surrogateescape")
+    with suppress(UnreadableError):
+        new = _without_properties(
+            vault, Note(path, old, vault.settings), Note(path, new, vault.settings), cut
+        )
+    if new == old:
+        return []
+    if path in store.records:
+        store.update(path, transitions.allowing_restore)
+    return [Write(path, old, new)]
+
+
+def _all_of_ours(vault: Vault, path: str, text: str) -> dict[str, str]:
+    """In a block that was edited by hand, they are the lines on record and those that cite a note."""
+    store = vault.store
+    if path in store.subjects:
+        keep_replaced(store, store.subjects[path], vault.clock())
+    past = (summary.block for _, summary in store.history.of(path) if not summary.block.edited)
+    known = {line.key: "" for block in past for line in block_lines.split(block.body)}
+    lines = (line for body, _ in owned_text(text) for line in block_lines.split(body, known))
+    return known | {line.key: "" for line in lines if line.citations and path in store.subjects}
+
+
+def _without_properties(vault: Vault, before: Note, after: Note, cut: Cut) -> bytes:
+    known = properties.ours(vault, before)
+    values = {key: splice.value_of(after, key) for key in known}
+    if cut.whole:
+        return splice.encode(properties.with_values(after, dict.fromkeys(known, ""), known))
+    gone = {key: {value} for key, value in values.items() if block_lines.key_of(value) in cut.lines}
+    return splice.encode(
+        properties.with_values(after, dict.fromkeys(gone, headline_of(after.block)), gone)
+    )

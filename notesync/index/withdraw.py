@@ -1,0 +1,142 @@
+"""Decides which lines of our blocks must go, because they rest on text that is now private.
+
+It runs just before a purge, while the history still says what each line was made from.
+`heartbeat/removal.py` then takes them out of the notes.
+"""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from notesync.formats import is_note
+from notesync.index.assess import sources_of
+from notesync.model.records import Cut
+from notesync.model.replies import Claim
+from notesync.model.sources import Source
+from notesync.notes import block_lines, links
+from notesync.notes.block_lines import BlockLine
+from notesync.notes.dates import date_in
+from notesync.notes.hiding import is_published
+from notesync.notes.note import Note
+from notesync.notes.owned import owned_text
+from notesync.store.state import Store
+from notesync.text import fold, words
+from notesync.watch.scan import read
+from notesync.words import FUNCTION_WORDS
+
+
+class Withdrawal:
+    def __init__(
+        self, root: Path, store: Store, files: Collection[str], hidden: str, now: float
+    ) -> None:
+        """`files` lost some or all of their lines. `hidden` is their text, as far as it is known."""
+        self._root, self._store, self._files, self._now = root, store, files, now
+        self._hidden = _telling([hidden])
+        self._names = {name for path in files for name in _names_of(links.title_of(path))}
+        self._is_partly_hidden = all(path in store.files.stamps for path in files) and bool(hidden)
+
+    def of(self, purged: Collection[str]) -> None:
+        """Old briefs and notes that are no longer subjects have blocks too, so all are looked at."""
+        store = self._store
+        others = (path for path in store.files.stamps if path not in store.subjects)
+        for path in {*purged, *filter(is_note, others)}:
+            is_itself_hidden = path not in store.subjects and set(self._files) <= {path}
+            if not is_itself_hidden and (lines := self._cut(path, path in purged)):
+                store.cuts[path] = Cut(store.cuts.get(path, Cut()).lines | lines)
+        store.meta.has_purged.set(True)
+
+    def _cut(self, path: str, is_purged: bool) -> dict[str, str]:
+        found = read(f"{self._root}/{path}")
+        data = found.content if found and isinstance(found.content, bytes) else b""
+        blocks = owned_text(data.decode(errors="replace")) if b"notesync" in data else []
+        if not is_purged:
+            return {key: own for block in blocks for key, own in self._by_its_words(*block).items()}
+        history, now = self._store.history, self._standing(path)
+        alive = {source.id for source in now}
+        gone = [source for source in history.basis(path) if source.id not in alive]
+        lost = (_telling(map(_text_of, gone)) | self._hidden) - _telling(map(_text_of, now))
+        past = [summary for _, summary in history.of(path) if not summary.block.edited]
+        claims = [claim for summary in past if summary.reply for claim in summary.reply.claims]
+        spared = {block_lines.key_of(c.text) for c in claims if _is_borne_out(c, now, lost)}
+        ours = {line.key: line for s in past for line in block_lines.split(s.block.body)}
+        cut = {
+            key: ""
+            for key, line in ours.items()
+            if not (key in spared or _is_still_open(line, now))
+        }
+        our_words = {word for line in ours.values() for word in words(line.text)} | lost
+        for body, is_edited in blocks:
+            for line in block_lines.split(body, ours):
+                if line.key not in ours and (not is_edited or lost & set(words(line.text))):
+                    cut[line.key] = _without(line, our_words) if is_edited else ""
+        return cut
+
+    def _standing(self, path: str) -> list[Source]:
+        """An overview's sources are copies, which have yet to be gathered again."""
+        store = self._store
+        if path not in store.subjects:
+            return [
+                s for s in store.history.basis(path) if s.path not in self._files and not s.child
+            ]
+        return [] if store.subjects[path].is_overview else sources_of(store, path, self._now)
+
+    def _by_its_words(self, body: str, is_edited: bool) -> dict[str, str]:
+        """For a block whose sources are not on record. A headline cites none, so it goes with any."""
+        lines = block_lines.split(body)
+        cut = [line for line in lines if self._rests_on_hidden_text(line)]
+        if is_edited:
+            return {line.key: _without(line, self._hidden) for line in cut}
+        return {line.key: "" for line in (*cut, *(lines[:1] if cut else ()))}
+
+    def _rests_on_hidden_text(self, line: BlockLine) -> bool:
+        said = _telling([line.text])
+        shared = len(said & self._hidden)
+        cited = links.targets(links.as_wikilinks(line.citations))
+        if any(self._names & _names_of(name.rpartition("/")[2]) for name in cited):
+            return bool(shared) or not self._is_partly_hidden
+        return shared > 2 and shared * 2 > len(said) and not cited
+
+
+def withdraw_from_published(store: Store, notes: Iterable[Note | None]) -> None:
+    """Whether it is a subject or not, a published note keeps no line of ours."""
+    for note in notes:
+        if note and (note.places or note.strays) and is_published(note.properties):
+            store.cuts[note.path] = Cut(store.cuts.get(note.path, Cut()).lines, whole=True)
+
+
+def _is_borne_out(claim: Claim, standing: list[Source], lost: set[str]) -> bool:
+    """The model saw the private text too, so its word for what a claim rests on is not enough."""
+    cited = [source for source in standing if source.id in claim.sources]
+    said = _telling([claim.text])
+    if len(cited) < len(set(claim.sources)) or said & lost:
+        return False
+    return len(said & _telling(map(_text_of, cited))) * 2 >= len(said) > 0
+
+
+def _is_still_open(line: BlockLine, standing: list[Source]) -> bool:
+    said = set(words(line.text.partition(" · ")[0]))
+    tasks = (source for source in standing if source.task and source.task.open)
+    return line.is_open_item and (
+        not line.citations or any(said <= set(words(t.text)) for t in tasks)
+    )
+
+
+def _without(line: BlockLine, taken: set[str]) -> str:
+    """The words that the user typed into a line."""
+    return " ".join(word for word in line.text.split() if not taken.issuperset(words(word)))
+
+
+def _telling(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in words(text)} - FUNCTION_WORDS
+
+
+def _text_of(source: Source) -> str:
+    return " ".join((source.text, source.title, *source.above))
+
+
+def _names_of(title: str) -> set[str]:
+    """Logseq links a day's page by another spelling of its date."""
+    return {
+        fold(title),
+        fold(title.rpartition(".")[0] or title),
+        str(date_in(title) or fold(title)),
+    }

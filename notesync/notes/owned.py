@@ -1,0 +1,53 @@
+"""The text of ours in a note, found and cut even where the note cannot be read or is held."""
+
+from collections.abc import Mapping
+
+from notesync.notes import block as syntax
+from notesync.notes import block_lines
+from notesync.notes.block_lines import BlockLine
+from notesync.notes.regions import find_regions
+
+
+def owned_text(text: str) -> list[tuple[str, bool]]:
+    """Each block's body, and whether the user may have typed in it."""
+    places, strays = syntax.find_places(text, find_regions(text))
+    loose = [text[start:end] for start, end in syntax.owned_spans(text, [], strays)]
+    bodies = [(place.block.body, place.block.edited) for place in places]
+    return bodies + [(body.partition("\n")[2], False) for body in loose]
+
+
+def without_lines(text: str, cut: Mapping[str, str], whole: bool, stamp: str) -> str:
+    """`cut` has the user's words in each line, by its key. `whole` takes out emptied markers too."""
+    places, strays = syntax.find_places(text, find_regions(text))
+    blocks = {(place.start, place.end): place for place in places}
+    for start, end in sorted(syntax.owned_spans(text, places, strays), reverse=True):
+        old, place = text[start:end], blocks.get((start, end))
+        new = old
+        if place and not place.block.edited:
+            new = _rewritten(old, place, cut, whole, stamp)
+        else:
+            for line in block_lines.split(old, cut):
+                if line.key in cut:
+                    new = _replaced(new, line, cut[line.key])
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def _rewritten(
+    old: str, place: syntax.Place, cut: Mapping[str, str], whole: bool, stamp: str
+) -> str:
+    lines = block_lines.split(place.block.body)
+    kept = [line for line in lines if line.key not in cut]
+    if whole or kept == lines:
+        return "" if whole else old
+    block = syntax.make_block(stamp, block_lines.joined(kept, place.block.digest))
+    newline = "\r\n" if "\r\n" in old else "\n"
+    return syntax.render(block, place.lead, place.fields, newline) + old[len(old.rstrip("\r\n")) :]
+
+
+def _replaced(text: str, line: BlockLine, own_words: str) -> str:
+    lead = line.typed[: len(line.typed) - len(line.typed.lstrip(" \t>-*"))].rstrip("*")
+    ending = "\r" * line.typed.endswith("\r")
+    if own_words:
+        return text.replace(line.typed, lead + own_words + ending, 1)
+    return text.replace(f"\n{line.typed}", "", 1)

@@ -1,0 +1,22 @@
+"""A block's stamp: its fingerprint, the machine that keeps it, and the run of a scheduled kind."""
+
+from notesync.model.subjects import Block, Subject
+from notesync.sources.fingerprint import FINGERPRINT_CHARS, slot_tag
+from notesync.sources.released import is_from_earlier_release
+
+MACHINE_CHARS = 4
+
+
+def stamp(subject: Subject, machine: str) -> str:
+    return subject.fingerprint + machine + slot_tag(subject.slot)
+
+
+def stale_stamp(machine: str) -> str:
+    """For a text that is no summary of any set of sources, such as what a purge left of one."""
+    return "0" * FINGERPRINT_CHARS + machine
+
+
+def keeper_of(block: Block | None) -> str:
+    if not block or is_from_earlier_release(block):
+        return ""
+    return block.inputs[FINGERPRINT_CHARS:][:MACHINE_CHARS]
