@@ -17,6 +17,7 @@ from notesync.config.account import DIGEST, Account, has_chosen_provider, read_a
 from notesync.config.settings import Settings, read_settings
 from notesync.index.assess import sources_of
 from notesync.index.index import Index
+from notesync.index.moved import state_of
 from notesync.model.calls import Pause, Spent, Trigger
 from notesync.model.sources import Source
 from notesync.model.subjects import Subject
@@ -51,7 +52,7 @@ class Vault:
         """Only the lock's holder `commits`. `from_scratch` leaves damaged state aside."""
         self.root, self.clock, self.commits = root, clock, commits
         self.settings, self.account = settings or read_settings(root), read_account()
-        self.folder = places.vault_folder(root)
+        self.folder = state_of(root)
         self.inbox, self.is_damaged = Inbox(self.folder), from_scratch
 
         def kept(file: Path) -> Path | None:

@@ -17,6 +17,7 @@ from notesync.summarize.providers import CallError, ProviderError
 from notesync.vault import Vault
 from notesync.write import in_place
 from tests.model import reply
+from tests.user import become_own_user
 from tests.world import NOTHING, WITH_MODEL, World
 
 NAMES = ["Orlen Bakery", "Tern Pottery", "Quill Press"]
@@ -338,7 +339,7 @@ def main(first, last):
     failed = 0
     for seed in range(first, last):
         with tempfile.TemporaryDirectory() as folder:
-            os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
+            become_own_user(folder)
             try:
                 simulate(Path(folder), seed)
             except Exception as error:

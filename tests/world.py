@@ -7,8 +7,9 @@ from concurrent.futures import Future
 from typing import NamedTuple
 
 from notesync.config.account import account_file
-from notesync.config.places import register, vault_folder
+from notesync.config.places import vault_folder
 from notesync.heartbeat.beat import Heartbeat
+from notesync.index.moved import register
 from notesync.plan.verdict import hand_edit
 from notesync.report.status import status
 from notesync.report.why import why

@@ -20,6 +20,7 @@ from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import cost_of
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.digest import attempt_digest
+from notesync.summarize.fitting import FEWEST_TOKENS, select_to_fit
 from notesync.summarize.meter import Meter
 from notesync.summarize.providers import CallError, Provider, ProviderError, TooLongError
 from notesync.summarize.result import Result
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from notesync.summarize.attempt import Attempt
 
 _EVAL = "/eval"
-_FEWEST_TOKENS = 150
 
 
 class _Flight(Struct, frozen=True):
@@ -78,14 +78,16 @@ class Calls:
 
     def _meter(self) -> Meter | None:
         account = self._vault.account
-        # After a pause the key is read again, for that is often what was mended.
-        if not self._connected or self._connected[0] != account or self._vault.pause:
-            try:
-                self._connected = account, Meter(self._connect(account))
-            except UsageError as error:
-                outcome.pause_provider(self._vault, ProviderError(str(error)))
-                self._tell("", str(error))
-                return None
+        try:
+            if not self._connected or self._connected[0] != account:
+                self._connected = account, Meter(self._connect(account), account.budget.usd)
+                self._limits.clear()
+            elif self._vault.pause:  # the key is read again, for that is often what was mended
+                self._connected[1].reconnect(self._connect(account))
+        except UsageError as error:
+            outcome.pause_provider(self._vault, ProviderError(str(error)))
+            self._tell("", str(error))
+            return None
         return self._connected[1]
 
     def _digest(self, subject: Subject, trigger: Trigger) -> None:
@@ -107,7 +109,8 @@ class Calls:
         subject = vault.store.subjects[path]
         model = vault.account.model_for(subject.kind)
         assignment = vault.assignment(subject, verdict.trigger)
-        chosen = assignment.select(self._limits.get(model, selection.FULL_TOKENS))
+        limit = self._limits.get(model, selection.FULL_TOKENS)
+        chosen = select_to_fit(assignment, meter.window(model), limit)
         attempt = Attempt(assignment, chosen, meter)
         call = Call(vault.clock(), path, subject.kind, verdict.trigger, model)
         allowed = allowance(vault.account, vault.settings, assignment.kind)
@@ -205,7 +208,7 @@ class Calls:
     def _shrink(self, call: Call, chosen: Selection | None, result: Result) -> bool:
         """Whether a prompt that was too long can be tried smaller."""
         half = sum(map(selection.size, chosen.sources)) // 2 if chosen else 0
-        if not isinstance(result.error, TooLongError) or half < _FEWEST_TOKENS:
+        if not isinstance(result.error, TooLongError) or half < FEWEST_TOKENS:
             return False
         self._limits[call.model] = half
         return True

@@ -16,6 +16,7 @@ from notesync.notes import splice
 from notesync.notes.note import Note
 from notesync.notes.regions import MARKER
 from notesync.plan import record as transitions
+from notesync.store.disk import is_link
 from notesync.store.writes import Write
 from notesync.text import content_hash
 from notesync.vault import Vault
@@ -62,7 +63,8 @@ def _as_utf8(path: str) -> str:
 def _notes(root: Path) -> Iterator[tuple[str, bytes | UnreadableError]]:
     """Private and ignored ones too, for they may have got a block before they were."""
     for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        shown = (name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in shown if not is_link(Path(folder, name).lstat()))
         prefix = "".join(part + "/" for part in Path(folder).relative_to(root).parts)
         for name in sorted(names):
             file = os.path.join(folder, name)

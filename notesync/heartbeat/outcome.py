@@ -18,7 +18,7 @@ from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.rewording import is_rewording
 from notesync.summarize.citations import Linker
 from notesync.summarize.contract import RejectedError
-from notesync.summarize.providers import ProviderError
+from notesync.summarize.providers import ProviderError, RefusedError
 from notesync.summarize.render import render
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
@@ -141,6 +141,9 @@ def keep_replaced(store: Store, subject: Subject, now: float) -> None:
 
 
 def fail(store: Store, path: str, result: Result, now: float) -> None:
+    if isinstance(result.error, RefusedError):
+        store.update(path, transitions.after_refusal, str(result.error), now)
+        return
     fix = result.error.fix if isinstance(result.error, RejectedError) else ""
     is_deadlock = bool(result.review and result.review.is_deadlocked)
     store.update(path, transitions.after_failure, str(result.error), fix, is_deadlock, now)

@@ -87,6 +87,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     kept_values: dict[str, tuple[str, ...]] = {}  # the latest of each managed property, last
     struck: tuple[Claim, ...] = ()  # taken out of the block by the user
     headline_key: str = ""  # the property that its headline was last written to
+    refused: bool = False  # its last failure was a refusal
 
     @property
     def has_something_to_say(self) -> bool:

@@ -1,9 +1,10 @@
 """What a change means for timing: how long to wait, and whether it only echoes our own write."""
 
 from notesync.config.settings import Timing
+from notesync.formats import is_note
 from notesync.model import DAY, HOUR, MINUTE
 from notesync.model.records import Echo, Record
-from notesync.model.sources import SourceType
+from notesync.model.sources import Source, SourceType
 from notesync.sources.changes import Edit, source_of
 
 ECHO_SECONDS = 10
@@ -13,7 +14,8 @@ _RELIST_EVERY = 10 * MINUTE
 
 
 def wait_after(edits: list[Edit], timing: Timing) -> float:
-    typed = any(source_of(e).type is not SourceType.ROW and not _is_click(e) for e in edits)
+    # A CSV file is saved whole. A table in a note is typed cell by cell, like its prose.
+    typed = any(not _is_exported(source_of(e)) and not _is_click(e) for e in edits)
     return max(timing.settle_seconds, timing.typing_seconds if typed else 0)
 
 
@@ -48,14 +50,22 @@ def echo_ends_at(record: Record) -> float:
     return record.changed_at + (7 * DAY * 4.0 ** min(relapses - 1, 3) if relapses else MINUTE)
 
 
+def _is_exported(source: Source) -> bool:
+    return source.type is SourceType.ROW and not is_note(source.path)
+
+
 def _is_click(edit: Edit) -> bool:
     """A ticked task or a new status: the work of a person, and complete as it stands."""
     old, new = edit
     if old and new and old.task and new.task:
         return old.task.progress != new.task.progress
-    return any(key.lower() in ("status", "stage") for key in _changed_cells(edit)) and bool(
-        old and new
+    if not (old and new):
+        return False
+    # A row that gains a cell is still being typed, and its last cell may say "private".
+    is_growing = (
+        new.type is SourceType.ROW and is_note(new.path) and len(new.cells) > len(old.cells)
     )
+    return not is_growing and any(k.lower() in ("status", "stage") for k in _changed_cells(edit))
 
 
 def _changed_cells(edit: Edit) -> list[str]:

@@ -187,6 +187,7 @@ def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now
     return replace(
         record,
         failures=failures,
+        refused=False,
         failed_at=now,
         failure=problem,
         fix=fix or record.fix,
@@ -194,6 +195,12 @@ def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now
         forced=stays_forced,
         takes_over=record.takes_over if stays_forced else "",
     )
+
+
+def after_refusal(record: Record, reason: str, now: float) -> Record:
+    """The same text would be refused again, so the subject is parked at once."""
+    parked = after_failure(replace(record, failures=MAX_FAILURES - 1), reason, "", False, now)
+    return replace(parked, refused=True, retry_at=0.0)
 
 
 # Writes

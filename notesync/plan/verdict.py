@@ -157,7 +157,9 @@ def _parked(subject: Subject, record: Record, work: Verdict, now: float) -> Verd
     if next_try and now >= next_try:
         return None
     cause, what = Cause.FAILURES, f"{record.failures} failures in a row"
-    if record.review.is_deadlocked:
+    if record.refused:
+        what = "a refusal is not tried again"
+    elif record.review.is_deadlocked:
         cause = Cause.DEADLOCK
         what = f"a finding is open after {record.review.rounds} rounds of review"
     retry = f"Run {command_on('retry', subject.path)}"

@@ -76,6 +76,8 @@ STATE: list[Migration] = [
     """,
     _sources_get_enums,
     "CREATE TABLE cuts (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    "ALTER TABLE writes ADD COLUMN modified_ns INTEGER",
+    "CREATE TABLE withheld (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
 ]
 
 SPEND: list[Migration] = [

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec
 from notesync.model import DAY
 from notesync.model.records import Cut, Record, Turn
 from notesync.model.subjects import Notice, Subject
+from notesync.model.withheld import Withheld
 from notesync.store import migrations
 from notesync.store.database import Database
 from notesync.store.history import History
@@ -33,6 +34,7 @@ class Store:
         self.meta = Meta(database)
         self.files = Files(database)
         self.notices = Keyed(database, "notices", Notice)
+        self.withheld = Keyed(database, "withheld", Withheld)
         self.subjects = Keyed(database, "subjects", Subject)
         self.sources = Sources(database)
         self.anchors = Anchors(database)

@@ -12,6 +12,7 @@ class Write(Struct, frozen=True):
     path: str
     old: bytes | None  # None: the note is being created
     new: bytes
+    modified_ns: int | None = None  # the note's time before the write
 
 
 class Writes:
@@ -20,7 +21,7 @@ class Writes:
 
     def begin(self, writes: Iterable[Write]) -> None:
         with self._database.transaction(durable=True):
-            self._database.run_many("REPLACE INTO writes VALUES (?, ?, ?)", map(astuple, writes))
+            self._database.run_many("REPLACE INTO writes VALUES (?, ?, ?, ?)", map(astuple, writes))
 
     def pending(self) -> list[Write]:
         return [Write(*row) for row in self._database.run("SELECT * FROM writes")]
