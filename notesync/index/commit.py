@@ -12,6 +12,7 @@ from notesync.index.catalog import Catalog
 from notesync.index.parsed_file import Extract, ParsedFile
 from notesync.index.purge import Purge
 from notesync.index.upgrade import READER, carry_over
+from notesync.index.withdraw import withdraw_from_published
 from notesync.model.sources import Source
 from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
@@ -48,6 +49,7 @@ class Commit:
         files |= {path: self._parsed(path, found) for path, found in self.scan.changed.items()}
         self._journal()
         self._update_subjects(files)  # sources can be found only when every subject is known
+        withdraw_from_published(self.store, (file.note for file in files.values()))
         self.catalog.update_files(self.scan)
         affected = self._update_anchors(files)
         if before and before is not self.catalog.directory:
@@ -66,7 +68,7 @@ class Commit:
                 self.store.notices.pop(path, None)
         self.hidden.follow_moves()
         if self.hidden:
-            self.touched |= self.hidden.purge()
+            self.touched |= self.hidden.purge(self.catalog.root, self.now)
         self._assess()
         return self.touched
 

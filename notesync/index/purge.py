@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import TypeVar
 
 from notesync.index.parsed_file import Extract
+from notesync.index.withdraw import Withdrawal
 from notesync.model.sources import Source
 from notesync.plan import record as transitions
 from notesync.sources.scope import PIPELINE
@@ -83,7 +85,7 @@ class Purge:
                 quoted.setdefault(source.path, {}).setdefault(subject, []).append(source)
         return quoted
 
-    def purge(self) -> set[str]:
+    def purge(self, root: Path, now: float) -> set[str]:
         """Returns the subjects that it purged."""
         store, files = self._store, self.files
         subjects = {subject for losers in self._losers.values() for subject in losers}
@@ -100,6 +102,7 @@ class Purge:
             quoted = (store.history.subjects_quoting(quoted) & named) | feeding
             subjects |= quoted
             named -= quoted
+        Withdrawal(root, store, {*files, *self._losers}, "\n".join(self._texts), now).of(subjects)
         for subject in subjects:
             _forget(store, subject)
             if subject in store.subjects and store.subjects[subject].is_overview:
