@@ -176,7 +176,7 @@ class Vault:
         return {path: verdict(subjects[path]) for path in wanted}
 
     def _usual_keeper(self) -> str:
-        """Every machine comes to the same answer, so only one writes a new subject's first block."""
+        """All machines come to the same answer, so only one writes a subject's first block."""
         keepers = Counter(keeper_of(subject.block) for subject in self.store.subjects.values())
         return max(sorted(filter(None, keepers)), key=keepers.__getitem__, default="")
 

@@ -60,7 +60,7 @@ def read_account(overridden: bool = True) -> Account:
 
 
 def has_chosen_provider() -> bool:
-    """Whether the user has named one, if only the digest, which is also what they get by default."""
+    """Whether the user has named one. The digest counts only if it was named."""
     file = account_file()
     is_in_file = file.exists() and "provider" in toml.parse(file.read_bytes(), str(file))
     return is_in_file or bool(os.environ.get("NOTESYNC_PROVIDER"))

@@ -1,4 +1,4 @@
-"""Mends what git or a merge of two notes has done to a block, where only our own text is at stake."""
+"""Mends a block after a git conflict or a merge of two notes, if only our own text is at stake."""
 
 import re
 import subprocess

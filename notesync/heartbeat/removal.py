@@ -69,7 +69,7 @@ def _write_for(vault: Vault, path: str, cut: Cut) -> list[Write]:
 
 
 def _all_of_ours(vault: Vault, path: str, text: str) -> dict[str, str]:
-    """In a block that was edited by hand, they are the lines on record and those that cite a note."""
+    """In a hand-edited block, they are the lines on record and those that cite a note."""
     store = vault.store
     if path in store.subjects:
         keep_replaced(store, store.subjects[path], vault.clock())

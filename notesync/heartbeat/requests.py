@@ -1,5 +1,6 @@
-"""What the user has asked for: `refresh`, `retry` and `undo`."""
+"""What the user has asked for: `refresh`, `retry`, `undo` or an alias."""
 
+from notesync.heartbeat.aliases import add_alias
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.index.assess import reconcile
 from notesync.model.calls import Trigger
@@ -14,6 +15,9 @@ from notesync.vault import Vault
 
 
 def carry_out(vault: Vault, request: Request) -> None:
+    if request.action == "alias":
+        add_alias(vault, request.paths[0], request.alias)
+        return
     store = vault.store
     vault.look(request.paths)
     with store.transaction():

@@ -28,14 +28,14 @@ class Withdrawal:
     def __init__(
         self, root: Path, store: Store, files: Collection[str], hidden: str, now: float
     ) -> None:
-        """`files` lost some or all of their lines. `hidden` is their text, as far as it is known."""
+        """`files` lost some or all of their lines, and `hidden` is what is known of those."""
         self._root, self._store, self._files, self._now = root, store, files, now
         self._hidden = _telling([hidden])
         self._names = {name for path in files for name in _names_of(links.title_of(path))}
         self._is_partly_hidden = all(path in store.files.stamps for path in files) and bool(hidden)
 
     def of(self, purged: Collection[str]) -> None:
-        """Old briefs and notes that are no longer subjects have blocks too, so all are looked at."""
+        """Old briefs and former subjects have blocks too, so every note is looked at."""
         store = self._store
         others = (path for path in store.files.stamps if path not in store.subjects)
         for path in {*purged, *filter(is_note, others)}:
@@ -80,7 +80,7 @@ class Withdrawal:
         return [] if store.subjects[path].is_overview else sources_of(store, path, self._now)
 
     def _by_its_words(self, body: str, is_edited: bool) -> dict[str, str]:
-        """For a block whose sources are not on record. A headline cites none, so it goes with any."""
+        """For a block whose sources are unknown. Its headline goes with any of its points."""
         lines = block_lines.split(body)
         cut = [line for line in lines if self._rests_on_hidden_text(line)]
         if is_edited:

@@ -17,7 +17,7 @@ def owned_text(text: str) -> list[tuple[str, bool]]:
 
 
 def without_lines(text: str, cut: Mapping[str, str], whole: bool, stamp: str) -> str:
-    """`cut` has the user's words in each line, by its key. `whole` takes out emptied markers too."""
+    """`cut` has the user's words in each line, by its key. `whole` takes the markers too."""
     places, strays = syntax.find_places(text, find_regions(text))
     blocks = {(place.start, place.end): place for place in places}
     for start, end in sorted(syntax.owned_spans(text, places, strays), reverse=True):

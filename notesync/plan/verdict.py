@@ -227,7 +227,7 @@ def _lacks_properties(subject: Subject, record: Record, given: Conditions) -> bo
 
 
 def managed_values(subject: Subject, settings: Settings, now: float) -> dict[str, str]:
-    """What the properties that its kind asks for should say. An empty one is left out of the note."""
+    """What its kind's `properties` should say. An empty one is left out of the note."""
     if not (keys := settings.kinds[subject.kind].properties):
         return {}
     activity = asdict(subject.timeline.on(dt.date.fromtimestamp(now)))

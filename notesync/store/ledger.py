@@ -99,7 +99,7 @@ class Ledger:
         by: Grouping,
         since: float,
         until: float = float("inf"),
-        but: str = "",
+        but: str | None = None,
         trigger: str | None = None,
     ) -> dict[str, Tally]:
         """`but` leaves out one model, and `trigger` keeps one trigger."""
@@ -107,7 +107,7 @@ class Ledger:
         rows = self._database.run(
             f"""SELECT {key}, outcome, count(*), total(cost_usd), count(*) - count(cost_usd)
             FROM ledger INDEXED BY ledger_by_time
-            WHERE at >= ? AND at < ? AND model != ? AND trigger = coalesce(?, trigger)
+            WHERE at >= ? AND at < ? AND model IS NOT ? AND trigger = coalesce(?, trigger)
             GROUP BY 1, 2""",
             since,
             until,
