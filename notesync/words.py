@@ -12,7 +12,7 @@ VALUE_KEYS = ("value", "amount", "deal value", "fee", "budget")
 # Each legal form, with the ways to write it.
 LEGAL_SPELLINGS = (
     "ltd limited, inc incorporated, corp corporation, co, llc, llp, lp, plc, pty, pte, pvt, gmbh, "
-    "ag, kg, ug, ohg, gbr, ev, bv, nv, sa, sas, sarl, srl, spa, sl, sro, ab, oy, oyj, aps, asa, kk"
+    "ag, kg, ug, ohg, gbr, ev, bv, nv, sa, sas, sarl, srl, sl, sro, ab, oy, oyj, aps, asa, kk"
 ).split(", ")
 LEGAL_FORMS = frozenset(" ".join(LEGAL_SPELLINGS).split())
 HONORIFICS = frozenset("mr mrs ms miss mx dr prof sir herr frau mme".split())

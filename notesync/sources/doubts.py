@@ -142,6 +142,8 @@ class Doubts:
 
 def _may_be_meant(spot: Spot, key: str) -> bool:
     """A name that was refused only for being an ordinary word."""
+    if " " in key:
+        return spot.typed.islower()
     is_a_word = len(key) > 2 and key not in FUNCTION_WORDS and key not in NEUTRAL_NEIGHBOURS
     return is_a_word and spot.typed.istitle() and not is_in_a_longer_name(spot)
 

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from notesync.sources.names import Form, Origin
-from notesync.sources.vocabulary import Usage, least_usage, usage
+from notesync.sources.vocabulary import Usage, least_usage, times, usage
 from notesync.text import fold, name_key
 from notesync.words import FUNCTION_WORDS, LEGAL_FORMS, LEGAL_SPELLINGS, NEUTRAL_NEIGHBOURS
 
@@ -27,6 +27,14 @@ _AFTER_A_PERSON = frozenset(
     confirmed told replied mentioned promised suggested
     """.split()
 )
+_VERBS_AFTER = {
+    "person": _AFTER_A_PERSON,
+    "client": _AFTER_A_PERSON | {"signed", "paid", "renewed", "cancelled", "canceled", "approved"},
+}
+# These open a sentence before a name, and the word counts do not show them to be verbs.
+_OPENING_VERBS = frozenset(
+    "congratulate email inform lunch message notify nudge onboard prep renew reschedule".split()
+)
 _NAMED_AFTER_SOMEONE = frozenset(
     "street road avenue lane square bridge park hall school award prize foundation".split()
 )
@@ -39,6 +47,8 @@ _KINDS_OF_WORK = frozenset(
 )
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, nor Hangul before a particle.
 _UNSPACED = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF))
+_PROPERLY_NAMED = ("client", "person", "project")  # another kind's titles may be plain terms
+_LEAST_PARTICIPLES = 250  # in the word counts; "updating" has more, and "clouding" fewer
 _LOOK_BACK = 30
 
 
@@ -99,7 +109,10 @@ def _is_phrase_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
         is_double_name = spot.text[spot.end] == "-"
         if is_double_name or after.lower() in _NAMED_AFTER_SOMEONE:
             return False
-    if not spot.typed.islower() or form.text.islower() or key.split()[-1] in _KINDS_OF_WORK:
+    if not spot.typed.islower() or form.text.islower():
+        return True
+    telling = [word for word in key.split() if word not in FUNCTION_WORDS]
+    if kind not in _PROPERLY_NAMED or len(telling) > 2 or key.split()[-1] in _KINDS_OF_WORK:
         return True
     # "harbour lights" may be a phrase, but "orlen bakery" can only be the client.
     return least_usage(key) < (Usage.FAMILIAR if kind == "project" else Usage.COMMON)
@@ -123,9 +136,9 @@ def _is_word_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
 def _is_used_as_a_name(spot: Spot, key: str, kind: str) -> bool:
     """A capital says nothing at the start of a sentence, of a month, or of a topic."""
     before = spot.before[1].lower() if spot.before else ""
-    if kind not in ("person", "client") or before in _ARTICLES:
+    if before in _ARTICLES:
         return False
-    if spot.after in _AFTER_A_PERSON and key not in FUNCTION_WORDS:
+    if spot.after in _VERBS_AFTER.get(kind, ()) and key not in FUNCTION_WORDS:
         return key not in _MONTHS or before not in FUNCTION_WORDS
     if key in _MONTHS or key in NEUTRAL_NEIGHBOURS or key in FUNCTION_WORDS:
         return key in _MONTHS and before in _BEFORE_A_PERSON
@@ -155,8 +168,15 @@ def is_in_a_longer_name(spot: Spot) -> bool:
     if not before or not may_be_a_name(before[1]) or (word := fold(before[1])) in FUNCTION_WORDS:
         return False
     opens_sentence = _SENTENCE_START.search(spot.text[max(0, before.start() - 12) : before.start()])
-    is_verb = usage(word) is Usage.COMMON or (len(word) > 4 and word.endswith(_OPENER_ENDINGS))
-    return not (opens_sentence and is_verb)
+    return not (opens_sentence and _may_open_a_sentence(word))
+
+
+def _may_open_a_sentence(word: str) -> bool:
+    """A verb or an adverb, as in "Update Tern", and not the start of a name, as in "Royal Tern"."""
+    if word in _OPENING_VERBS or (len(word) > 4 and word.endswith(_OPENER_ENDINGS)):
+        return True
+    participles = (f"{word.removesuffix('e')}ing", f"{word}{word[-1]}ing")
+    return usage(word) is Usage.COMMON and max(map(times, participles)) >= _LEAST_PARTICIPLES
 
 
 def may_be_a_name(word: str) -> bool:

@@ -41,6 +41,7 @@ _GENERIC = """
     international enterprises ventures logistics media foods
     """.split()
 _LEGAL = "|".join(r"\.?".join(form) for form in sorted(LEGAL_FORMS))
+_LEGAL += r"|(?-i:AS|A/S|SE|S\.?p\.?A)"  # in another case these are words
 _TITLES = "|".join(sorted(HONORIFICS))
 
 _ANYONE, _PEOPLE, _OTHERS = (True, False), (True,), (False,)

@@ -47,8 +47,9 @@ def _parts(key: str, kind: str) -> Iterator[tuple[str, Doubt]]:
     short = [parts[-1]] if kind == "person" else [parts[0], " ".join(parts[:2])]
     if kind != "person" and len(parts) > 2:
         short.append("".join(part[0] for part in parts))
+    too_ordinary = Usage.COMMON if kind == "person" else Usage.FAMILIAR
     for each in short:
-        if len(each) > 2 and each[0].isalpha() and least_usage(each) < Usage.COMMON:
+        if len(each) > 2 and each[0].isalpha() and least_usage(each) < too_ordinary:
             yield each, Doubt.SHORT_FORM
 
 

@@ -12,8 +12,10 @@ from notesync.sources import endings
 from notesync.sources.lookalikes import Spot, is_unspaced, means_it
 from notesync.sources.names import Form
 from notesync.text import loose
+from notesync.words import LEGAL_FORMS
 
 _REST_OF_WORD = re.compile(r"[^\W\d_]{0,6}(?!\w)")
+_NO_LETTER = re.compile(r"\W")
 _LONGEST_START = 60  # of what stands before a name's last word
 
 
@@ -28,10 +30,13 @@ class PlainNames:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         # "St. Ives" keeps its two separators here, so that "Tern. Logistics" is no name.
         self._exact = {loose(e.form.text).strip(): e for e in entries.values()} | dict(entries)
-        self._by_last_stem: dict[str, list[Entry]] = {}
+        # Thousands of names may end in one word, so they are told apart by the one before it.
+        self._by_last_stem: dict[str, dict[str, list[Entry]]] = {}
         for key, entry in entries.items():
-            if " " in key and len(last := endings.stem(key.rpartition(" ")[2])) > 2:
-                self._by_last_stem.setdefault(last, []).append(entry)
+            *leading, last = key.split(" ")
+            if leading and len(last) > 2 and last not in LEGAL_FORMS:
+                by_start = self._by_last_stem.setdefault(endings.stem(last), {})
+                by_start.setdefault(leading[-1][:3], []).append(entry)
         patterns = list(filter(None, self._exact.keys() | self._by_last_stem.keys()))
         self._find = AhoCorasick(patterns).find_matches_as_indexes
 
@@ -73,18 +78,26 @@ class PlainNames:
         if not (rest := _REST_OF_WORD.match(folded, end)):
             return
         leading = folded[max(0, start - _LONGEST_START) : rest.end()].split(" ")
-        for entry in self._by_last_stem[folded[start:end]]:
+        if len(leading) < 2:
+            return
+        by_start = self._by_last_stem[folded[start:end]]
+        for entry in by_start.get(_last_word(leading[-2])[:3], ()):
             name = entry.key.split()
             typed = leading[-len(name) :]
             if len(typed) < len(name) or typed == name:
                 continue
-            typed[0] = re.split(r"\W", typed[0])[-1]
+            typed[0] = _last_word(typed[0])
             spelled = " ".join(typed)
             span = rest.end() - len(spelled), rest.end()
             if spelled in self._exact or not endings.is_inflection(typed, name):
                 continue
             if text[span[0]].isupper() and endings.is_among_foreign_words(text, *span):
                 yield *span, entry
+
+
+def _last_word(text: str) -> str:
+    """Without a bracket or a quote that opens it."""
+    return _NO_LETTER.split(text)[-1]
 
 
 def _joins(text: str, outside: int, inside: int) -> bool:

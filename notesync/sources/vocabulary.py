@@ -42,8 +42,8 @@ def usage(word: str) -> Usage:
     if word in _ONLY_NAMES:
         return Usage.FAMILIAR
     american = (word.removesuffix(end) + other for end, other in _BRITISH if word.endswith(end))
-    times = max(map(_times, (word, *american)))
-    return next((level for level, least in _LEAST_COUNT.items() if times >= least), Usage.NONE)
+    most = max(map(times, (word, *american)))
+    return next((level for level, least in _LEAST_COUNT.items() if most >= least), Usage.NONE)
 
 
 def least_usage(key: str) -> Usage:
@@ -51,8 +51,9 @@ def least_usage(key: str) -> Usage:
     return min(map(usage, key.split()), default=Usage.COMMON)
 
 
-def _times(word: str) -> int:
-    """The file has one sorted entry a line. Searching it as it is spares building a dictionary."""
+@lru_cache(maxsize=8192)
+def times(word: str) -> int:
+    """The file has one sorted entry a line, so it is searched without building a dictionary."""
     counts, wanted = _counts(), word.encode()
 
     def entry(at: int) -> list[bytes]:

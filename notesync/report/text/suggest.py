@@ -15,7 +15,7 @@ _MEANINGS = {
     Doubt.SHORT_FORM: "may be short for {subject}",
     Doubt.NEAR_SPELLING: "may be a spelling of {subject}",
     Doubt.FORMER_NAME: "is what {subject} was called",
-    Doubt.ORDINARY_WORD: "is an ordinary word too",
+    Doubt.ORDINARY_WORD: "may be {subject}, or ordinary English",
     Doubt.SHARED_NAME: "is the name of several notes",
     Doubt.ROW: "is in a pipeline, and is no subject",
     Doubt.NO_NOTE: "has no note",

@@ -1,0 +1,179 @@
+"""The forms of a name that are a mention, and the lookalikes that are none."""
+
+import gzip
+import json
+import pkgutil
+
+import pytest
+
+from notesync.sources.vocabulary import times
+from tests.reading.shelf import LOGSEQ, Shelf
+
+ID = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
+SUBJECTS = {
+    "Clients/Quarnby GmbH.md": "",
+    "Clients/Vellamo Studios.md": "---\nemail: post@vellamo.example\n---\n",
+    "Clients/Garden Labs.md": "---\nemail: gardenlabs@gmail.com\nurl: https://x.example/gl\n---\n",
+    "Clients/Heron Labs.md": "",
+    "Clients/Heron Dental.md": "---\nwebsite: https://www.smiles.example/\n---\n",
+    "Clients/Upland Water Board (UWB).md": "",
+    "Clients/Holt & Varga (UK).md": "---\naliases: [HV]\n---\n",
+    "Clients/Blue Door.md": "",
+    "Clients/Nordkapp Fisk AS.md": "",
+    "Clients/Lotus Spa.md": "",
+    "Clients/Apple.md": "",
+    "Clients/c-0042.md": "# Ondrik Tiles\n",
+    "Clients/Tarvo.md": "# Background\n",
+    "Projects/Project Windlass.md": "",
+    "Projects/Project Phoenix.md": "",
+    "Projects/Website Redesign.md": "",
+    "Projects/Green Light.md": "",
+    "People/Müller, Jörg.md": "",
+    "People/Dr. Anna Kowalska.md": "---\ngithub: akow\n---\n",
+    "People/John Adam.md": "",
+    "People/Иван Петров.md": "",
+    "People/Mark.md": "",
+    "People/June.md": "",
+    "People/p17.md": "---\nfirst_name: Ilse\nlast_name: Roon\ntitle: Buyer\n---\n",
+}
+
+
+@pytest.fixture(scope="module")
+def directory():
+    return Shelf(SUBJECTS).directory
+
+
+def titles(paths):
+    return ", ".join(sorted(path.rpartition("/")[2][:-3] for path in paths))
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Quarnby paid", "Quarnby GmbH"),
+        ("rang quarnby", "Quarnby GmbH"),
+        ("[[Quarnby]] and #quarnby", "Quarnby GmbH"),
+        ("Quarnby AG paid", ""),
+        ("Quarnby Football Club won", ""),
+        ("Vellamo signed", "Vellamo Studios"),
+        ("see vellamo_studios", "Vellamo Studios"),
+        ("VellamoStudios signed", "Vellamo Studios"),
+        ("A week in Vellamo", ""),
+        ("From: kai@mail.vellamo.example", "Vellamo Studios"),
+        ("From: kai@notvellamo.example", ""),
+        ("gardenlabs@gmail.com wrote", "Garden Labs"),
+        ("kai@gmail.com sent https://x.example/other", ""),
+        ("Sat in the Garden", ""),
+        ("Heron paid", ""),
+        ("desk@smiles.example wrote", "Heron Dental"),
+        ("UWB's tender", "Upland Water Board (UWB)"),
+        ("The Upland Water Board met", "Upland Water Board (UWB)"),
+        ("Holt and Varga paid", "Holt & Varga (UK)"),
+        ("HV paid", "Holt & Varga (UK)"),
+        ("hv cables from the UK", ""),
+        ("Blue Door paid", "Blue Door"),
+        ("Nordkapp Fisk paid", "Nordkapp Fisk AS"),
+        ("Lotus is in bloom", ""),
+        ("Update Tarvo", "Tarvo"),
+        ("Royal Tarvo is a hotel. Cloud Tarvo is a novel.", ""),
+        ("Painted the blue door", ""),
+        ("It was blue. Door locked.", ""),
+        ("Sent the quote to Apple", "Apple"),
+        ("Apple pie, and an apple", ""),
+        ("Ondrik Tiles paid", "c-0042"),
+        ("Read some Background", ""),
+        ("Windlass is late", "Project Windlass"),
+        ("Oiled the windlass", ""),
+        ("Phoenix was hot", ""),
+        ("the website redesign is late", "Website Redesign"),
+        ("Got the green light", ""),
+        ("Jorg Muller rang", "Müller, Jörg"),
+        ("joerg.mueller rang", "Müller, Jörg"),
+        ("Jörg Müllers Vertrag läuft aus", "Müller, Jörg"),
+        ("Jörg Müller-Lind rang", ""),
+        ("Rozmowa z Anną Kowalską o umowie", "Dr. Anna Kowalska"),
+        ("@akow approved", "Dr. Anna Kowalska"),
+        ("@akowal and kai@akow.example", ""),
+        ("John Adams called", ""),
+        ("Встреча с Иваном Петровым завтра", "Иван Петров"),
+        ("Lunch with Mark", "Mark"),
+        ("Mark says yes", "Mark"),
+        ("Mark the date, and read Mark Twain", ""),
+        ("Lunch with June", "June"),
+        ("Due by June, or 3 June", ""),
+        ("Ilse Roon rang", "p17"),
+        ("A Buyer rang", ""),
+    ],
+)
+def test_a_form_counts_only_where_it_means_the_subject(directory, text, meant):
+    assert titles(directory.mentions(text, "Day.md")) == meant
+    assert not meant or directory.clues.among([text])
+
+
+@pytest.mark.parametrize(
+    ("note", "meant"),
+    [
+        ("Met [[Müller, Jörg]].", "Müller, Jörg"),
+        ("Met Jörg Müller and Jörg Lind.", ""),
+        ("Met nobody.", ""),
+    ],
+)
+def test_a_first_name_counts_beside_the_only_full_name(directory, note, meant):
+    local = directory.within("Day.md", f"{note}\nJörg is moving.")
+    assert titles(local.mentions("Jörg is moving.", "Day.md")) == meant
+    assert not directory.mentions("Jörg is moving.", "Day.md")
+
+
+@pytest.mark.parametrize(
+    ("cells", "meant"),
+    [
+        ({"First Name": "Ilse", "Last Name": "Roon"}, "p17"),
+        ({"First Name": "Tarvo", "Last Name": "Roon"}, ""),
+        ({"Who": "Roon, Ilse"}, "p17"),
+    ],
+)
+def test_a_row_may_have_a_name_in_two_columns(directory, cells, meant):
+    assert titles(directory.in_row(tuple(cells.items()))) == meant
+
+
+@pytest.mark.parametrize(
+    ("subject", "child", "link", "stranger"),
+    [
+        ("Clients/Tarvo.md", "Clients/Tarvo/Calls/May.md", "Tarvo/Calls", "Clients/Tarvos/A.md"),
+        ("Clients/Tarvo/index.md", "Clients/Tarvo/May.md", "Clients/Tarvo/index", "B/index.md"),
+        (f"Clients {ID}/Tarvo {ID}.md", f"Clients {ID}/Tarvo/May {ID}.md", "Tarvo", "May.md"),
+        ("clients.tarvo.md", "clients.tarvo.calls.may.md", "clients.tarvo.calls", "clients.md"),
+    ],
+)
+def test_a_child_page_belongs_to_its_subject(subject, child, link, stranger):
+    files = {child: "Rye.", stranger: "Oats.", "Day.md": f"See [[{link}]] on malt.\n\nTarvo paid."}
+    texts = [source.text for source in Shelf({subject: "", **files}).sources(subject)]
+    assert {"Rye.", "Tarvo paid."} < set(texts) and len(texts) == 3
+
+
+def test_a_logseq_namespace_belongs_to_its_subject():
+    files = {"pages/Mark.md": "type:: person", "pages/Mark___Gifts.md": "- Socks"}
+    assert [s.text for s in Shelf(files, LOGSEQ).elsewhere("pages/Mark.md")] == ["Socks"]
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "clients"),
+    [
+        ("People/Ann Roy.md", 'company: "[[Tarvo]]"', "Tarvo"),
+        ("People/Ann Roy.md", "works_at: quarnby", "Quarnby GmbH"),
+        ("People/Ann Roy.md", "company: formerly [[Tarvo]]", ""),
+        ("People/Ann Roy.md", "company: [Tarvo, Quarnby]", ""),
+        ("People/Ann Roy.md", "clients: [Tarvo]", ""),
+        ("Projects/Ovens.md", "clients: [Tarvo, Quarnby]", "Quarnby GmbH, Tarvo"),
+        ("Projects/Ovens.md", 'for: "[[Mark]]"', ""),
+    ],
+)
+def test_a_tie_leads_to_a_present_client(path, line, clients):
+    shelf = Shelf({**SUBJECTS, path: f"---\n{line}\n---\n"})
+    assert titles(shelf.directory.clients.get(path, ())) == clients
+
+
+def test_the_word_counts_are_searched_as_a_parser_would_read_them():
+    counts = json.loads(gzip.decompress(pkgutil.get_data("spellchecker", "resources/en.json.gz")))
+    sample = [*list(counts)[::499], *list(counts)[-2:], "", "quarnby", "山田"]
+    assert [times(word) for word in sample] == [counts.get(word, 0) for word in sample]
