@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from notesync.formats import is_note
 from notesync.index.assess import assess
 from notesync.index.catalog import Catalog
-from notesync.index.parsed_file import Extract, ParsedFile
+from notesync.index.embeds import Embeds
+from notesync.index.parsed_file import Extract, ParsedFile, embed_ref
 from notesync.index.purge import Purge
 from notesync.index.upgrade import READER, carry_over
 from notesync.index.withdraw import withdraw_from_published
@@ -54,11 +55,13 @@ class Commit:
         affected = self._update_anchors(files)
         if before and before is not self.catalog.directory:
             affected |= self._affected_by_names(before, files)
+        affected |= self._embedding(files, affected)
         for path in sorted(affected - files.keys()):
             if found := self._as_indexed(path):
                 files[path] = self._parsed(path, found)
                 self.known.add(path)
-        extractor = Extractor(self.catalog.directory, self.settings, cache(self.store.anchors.text))
+        anchor, embeds = cache(self.store.anchors.text), Embeds(self.catalog.namesakes, self._again)
+        extractor = Extractor(self.catalog.directory, self.settings, anchor, embeds.note)
         while files:  # each is freed when it is done with
             self._update_sources(files.popitem()[1].extract(extractor))
         for path, notice in self.scan.notices.items():
@@ -74,6 +77,10 @@ class Commit:
 
     def _parsed(self, path: str, found: Found) -> ParsedFile:
         return ParsedFile.of(path, found.content, self.settings)
+
+    def _again(self, path: str) -> ParsedFile | None:
+        found = self.scan.changed.get(path) or self._as_indexed(path)
+        return self._parsed(path, found) if found else None
 
     def _journal(self) -> None:
         for path, found in self.scan.changed.items():
@@ -150,6 +157,14 @@ class Commit:
             affected |= anchors.referring_to(changed)
             self.hidden.collect_lost_anchors(path, anchors.referring_to(changed - texts.keys()))
         return affected
+
+    def _embedding(self, files: Mapping[str, ParsedFile], affected: set[str]) -> set[str]:
+        """The files that embed one of those that are about to be read."""
+        if self.is_first:
+            return set()
+        # What was embedded of a note that cannot be read stands, as its own sources do.
+        held = {path for path, file in files.items() if file.is_unreadable and not file.is_hidden}
+        return self.store.anchors.referring_to(map(embed_ref, {*files, *affected} - held))
 
     def _affected_by_names(self, before: Directory, done: Collection[str]) -> set[str]:
         """A new alias or subject changes the sources in files that did not change."""
