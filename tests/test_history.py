@@ -2,13 +2,17 @@
 
 from notesync.report.history import versions
 from notesync.store.inbox import Request
-from tests.world import CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, Effect
-
-WRITE_ONLY = Effect([], [CLIENT])
+from tests.world import CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WRITE_ONLY, Effect
 
 
 def words(world):
     return world.summary().partition("-->")[2]
+
+
+def edit_a_text_that_is_not_on_record(world):
+    world.edit(CLIENT, "Things stand", "MY OWN WORDS stand")
+    world.lose_state()
+    world.run()
 
 
 def test_history_shows_each_change_with_its_cause(world):
@@ -19,13 +23,12 @@ def test_history_shows_each_change_with_its_cause(world):
     assert [(c.path, c.line, c.after) for c in new.changes] == [
         (DAILY, 1, "[x] Send quote to [[Orlen Bakery]]")
     ]
-    assert "+ noted done send quote to orlen bakery" in new.diff
-    assert "- noted send quote to orlen bakery" in new.diff
+    assert "- ☐ Send quote to Orlen Bakery" in new.diff
 
 
 def test_an_undo_stays_until_a_source_changes(world):
     first = words(world)
-    world.tick_task()
+    world.append(DAILY, "\nMet [[Orlen Bakery]].\n")
     world.run()
     assert world.ask("undo") == WRITE_ONLY
     assert words(world) == first
@@ -48,7 +51,7 @@ def test_each_undo_goes_one_further_back(world):
 
 
 def test_refresh_takes_over_a_hand_edit_and_keeps_it(world):
-    world.edit(CLIENT, "Things stand", "MY OWN WORDS stand")
+    edit_a_text_that_is_not_on_record(world)
     world.tick_task()
     assert world.run() == NOTHING
     assert world.ask("refresh") == ONE_CALL_ONE_WRITE
@@ -60,7 +63,8 @@ def test_refresh_takes_over_a_hand_edit_and_keeps_it(world):
 
 
 def test_an_edit_made_after_the_refresh_was_asked_for_is_held(world):
-    world.model.script.append(lambda _: world.edit(CLIENT, "Things stand", "LATE WORDS stand"))
+    edit_a_text_that_is_not_on_record(world)
+    world.model.script.append(lambda _: world.edit(CLIENT, "MY OWN", "LATE"))
     assert world.ask("refresh").writes == []
     assert "LATE WORDS" in world.read(CLIENT)
     assert world.verdict().state == "held"
@@ -69,7 +73,15 @@ def test_an_edit_made_after_the_refresh_was_asked_for_is_held(world):
 def test_so_is_one_made_before_the_daemon_gets_to_the_request(world):
     world.vault.inbox.send(Request("refresh", (CLIENT,)))
     world.edit(CLIENT, "Things stand", "LATE WORDS stand")
+    world.edit(CLIENT, " text=", " text=0")
     assert world.run() == NOTHING
+
+
+def test_undo_brings_back_no_task_that_is_done(world):
+    world.tick_task()
+    world.run()
+    assert world.ask("undo") == WRITE_ONLY
+    assert "☐" not in world.summary()
 
 
 def test_a_renamed_subject_keeps_its_history(world):
@@ -97,7 +109,7 @@ def test_the_state_stays_bounded(world):
 def test_undo_leaves_a_hand_edit_alone(world):
     world.tick_task()
     world.run()
-    world.edit(CLIENT, "Things stand", "MY OWN WORDS stand")
+    edit_a_text_that_is_not_on_record(world)
     assert world.ask("undo") == NOTHING
     assert world.verdict().state == "held"
 

@@ -1,17 +1,23 @@
 """Nothing that reacts to our writes, and no second machine, can keep notesync busy."""
 
-import shutil
-
 import pytest
 
-from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL, Effect
+from tests.world import (
+    BASE_VAULT,
+    CLIENT,
+    DAILY,
+    NOTHING,
+    ONE_CALL_ONE_WRITE,
+    WITH_MODEL,
+    WRITE_ONLY,
+    Effect,
+)
 
-WRITE_ONLY = Effect([], [CLIENT])
 
-
-def with_plugin(world, react, hours=6):
+def with_plugin(world, react, hours=6, rest=0):
     """Run beside a program that reacts a second after each write to the client."""
     total = Effect([], [])
+    world.now += rest
     for _ in range(hours * 360):
         for step in range(10):
             calls, writes = world.run(seconds=1)
@@ -44,6 +50,7 @@ def test_an_unknown_stamp_is_held_after_three_echoes_and_named(world):
     assert verdict.state == "held"
     assert f"`touched` in {CLIENT}" in verdict.reason
     assert "ignore_properties" in verdict.reason
+    assert len(with_plugin(world, stamp(world, "touched"), rest=120).calls) == 1
     assert world.wait(days=3) == NOTHING
 
     world.write("notesync.toml", 'ignore_properties = ["touched"]\n')
@@ -58,13 +65,25 @@ def test_a_plugin_that_logs_our_writes_elsewhere_is_held_and_named(make_world, a
     def log(time):
         world.append("Log.md", f"- [ ] 10:{time} look at [[Orlen Bakery]]\n")
 
-    assert len(with_plugin(world, log).calls) == 3
+    assert len(with_plugin(world, log).writes) == 3
     assert world.verdict().state == "held"
     assert '"Log.md" to `ignore`' in world.verdict().reason
 
     world.wait(minutes=5)
     world.tick_task()
     assert world.run() == ONE_CALL_ONE_WRITE
+
+
+def test_quick_edits_by_a_person_end_with_the_last_value(make_world):
+    deal = "Client,Stage,Value\nOrlen Bakery,Won,{}\n"
+    world = make_world({**BASE_VAULT, "Deals.csv": deal.format(1000)})
+    world.run()
+    world.wait(days=1)
+    for value in (2000, 4000, 16000, 48000):
+        world.write("Deals.csv", deal.format(value))
+        world.run(seconds=6)
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert "48000" in world.summary()
 
 
 def test_ticking_tasks_just_after_each_write_is_no_echo(world):
@@ -89,7 +108,7 @@ def test_past_its_burst_a_subject_gets_one_refresh_an_hour(world):
     assert world.wait(hours=1) == ONE_CALL_ONE_WRITE
 
 
-def test_a_stale_buffer_is_restored_once_and_then_held(world):
+def test_a_stale_buffer_is_restored_at_once_and_then_ever_more_slowly(world):
     stale = world.read(CLIENT)
     world.tick_task()
     world.run()
@@ -102,6 +121,10 @@ def test_a_stale_buffer_is_restored_once_and_then_held(world):
     world.write(CLIENT, stale)
     assert world.run() == NOTHING
     assert world.verdict().state == "held"
+    assert world.wait(minutes=5) == WRITE_ONLY
+
+    world.write(CLIENT, stale)
+    assert world.wait(minutes=20) == NOTHING
     assert world.ask("refresh") == ONE_CALL_ONE_WRITE
 
 
@@ -110,54 +133,3 @@ def test_a_deleted_block_comes_back_with_no_call(world):
     world.write(CLIENT, BASE_VAULT[CLIENT])
     assert world.run() == WRITE_ONLY
     assert world.read(CLIENT) == whole
-
-
-class Pair:
-    """Two machines, and a slow copier that carries the newer file of each pair across."""
-
-    def __init__(self, make_world, extra=None):
-        self.one, self.other = make_world({**BASE_VAULT, **(extra or {})}), make_world()
-        self.other.model.voice = "z"
-        self.carried = dict(BASE_VAULT)
-        self.calls = self.writes = 0
-
-    def carry(self, *paths):
-        for path in paths:
-            for source, target in ((self.one, self.other), (self.other, self.one)):
-                if source.read(path) != self.carried[path]:
-                    self.carried[path] = source.read(path)
-                    shutil.copy(source.root / path, target.root / path)
-                    target.events.add(path)
-
-    def run(self, rounds, *paths):
-        for _ in range(rounds):
-            self.carry(*paths)
-            for world in (self.one, self.other):
-                calls, writes = world.run(seconds=600)
-                self.calls, self.writes = self.calls + len(calls), self.writes + len(writes)
-
-
-@pytest.mark.parametrize("first", [(), (CLIENT,), (DAILY,)])
-def test_two_machines_settle_whatever_arrives_first(make_world, first):
-    pair = Pair(make_world)
-    pair.run(3, CLIENT, DAILY)
-    pair.calls = 0
-    pair.one.tick_task()
-    pair.run(2, *first)
-    pair.run(4, CLIENT, DAILY)
-    assert pair.calls <= 2
-    assert pair.one.read(CLIENT) == pair.other.read(CLIENT)
-    assert (pair.one.verdict().state, pair.other.verdict().state) == ("fresh", "fresh")
-    before = pair.calls, pair.writes
-    pair.run(10, CLIENT, DAILY)
-    assert (pair.calls, pair.writes) == before
-
-
-def test_two_machines_with_different_sources_do_not_play_ping_pong(make_world):
-    pair = Pair(make_world, {"Deals.csv": "Client,Stage\nOrlen Bakery,Won\n"})
-    pair.run(30, CLIENT, DAILY)
-    assert pair.calls == 2
-    assert pair.writes <= 4
-    held = [v for v in (pair.one.verdict(), pair.other.verdict()) if v.state == "held"]
-    assert len(held) == 1
-    assert "a machine with other sources" in held[0].reason

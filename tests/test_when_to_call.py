@@ -4,10 +4,19 @@ import os
 
 import pytest
 
-from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL, Effect
+from tests.world import (
+    BASE_VAULT,
+    CLIENT,
+    DAILY,
+    NOTHING,
+    ONE_CALL_ONE_WRITE,
+    WITH_MODEL,
+    WRITE_ONLY,
+    Effect,
+)
 
 PIPELINE = "Client,Stage\nOrlen Bakery,Proposal\nTern Pottery,Lead\n"
-CALL_ONLY, WRITE_ONLY = Effect([CLIENT], []), Effect([], [CLIENT])
+CALL_ONLY = Effect([CLIENT], [])
 
 
 @pytest.fixture

@@ -34,6 +34,7 @@ class Effect(NamedTuple):
 
 
 NOTHING = Effect([], [])
+WRITE_ONLY = Effect([], [CLIENT])
 ONE_CALL_ONE_WRITE = Effect([CLIENT], [CLIENT])
 
 

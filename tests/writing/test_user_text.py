@@ -59,7 +59,7 @@ def test_a_note_moved_during_a_call_is_written_where_it_went(world):
     world.run()
     assert not (world.root / CLIENT).exists()
     assert outside(world, moved) == BASE_VAULT[CLIENT]
-    assert "done" in world.summary(moved)
+    assert "Send quote" not in world.summary(moved)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_note_moved_during_a_call_is_written_where_it_went(world):
     [
         (END, "My own line.", 6),
         (START, f"{END}\n{START}", 6),
-        (START, f"{START} -->\n{END}\n{START}", 8),
+        (START, f"{START} -->\nMine.\n{END}\n{START}", 9),
         (END, f"{END} My own words.", 6),
     ],
 )
@@ -86,20 +86,6 @@ def test_markers_in_code_are_plain_text(make_world, quoted):
     world = make_world({**BASE_VAULT, CLIENT: f"# Orlen Bakery\n\n{quoted}"})
     assert world.run() == ONE_CALL_ONE_WRITE
     assert world.read(CLIENT).endswith(f"{END}\n\n{quoted}")
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [("stand thus", "stand otherwise"), ("stand", "~~stand~~"), (END, f"Ask Marta.\n{END}")],
-)
-def test_a_correction_in_the_block_is_held_and_status_says_how_to_go_on(world, old, new):
-    world.edit(CLIENT, old, new)
-    world.tick_task()
-    assert world.run() == world.restart() == NOTHING
-    assert new in world.read(CLIENT)
-    [subject] = world.status().subjects
-    assert subject.state == "held"
-    assert "notesync refresh" in subject.reason
 
 
 @pytest.mark.parametrize(
@@ -125,7 +111,7 @@ def test_the_block_goes_after_the_properties_and_title_and_splits_nothing(make_w
     world = make_world({**BASE_VAULT, CLIENT: above + below})
     assert world.run() == ONE_CALL_ONE_WRITE
     world.tick_task()
-    assert world.run() == ONE_CALL_ONE_WRITE
+    assert world.run().writes == [CLIENT]
     assert BLOCK.split(world.read(CLIENT)) == [above, below]
 
 

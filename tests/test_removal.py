@@ -1,0 +1,143 @@
+"""Private text leaves our blocks at once, whatever state their notes are in."""
+
+import pytest
+
+from notesync.config.places import REPORT_FILE
+from notesync.summarize.providers import ProviderError
+from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, WITH_MODEL, WRITE_ONLY
+
+DIARY = "Journal/2031-03-03.md"
+FILES = {**BASE_VAULT, DIARY: "[[Orlen Bakery]] may go bankrupt, and cancelled the order.\n"}
+EVERYTHING = """
+[kinds.client]
+property = "summary"
+[kinds.company]
+note = "Company.md"
+[kinds.brief]
+note = "Briefs/{date}.md"
+"""
+END = "<!-- notesync:end -->"
+
+
+def hide(world):
+    world.edit(DIARY, "order.", "order. #private")
+
+
+def quoting(world):
+    """The notes, other than the diary, and the files of the state that have the word."""
+    files = [
+        *world.root.rglob("*.md"),
+        *filter(lambda f: f.is_file(), world.vault.folder.iterdir()),
+    ]
+    return [f.name for f in files if f != world.root / DIARY and b"bankrupt" in f.read_bytes()]
+
+
+def hand_edit(world):
+    world.edit(CLIENT, END, f"MY WORDS\n{END}")
+
+
+def use_up_the_burst(world):
+    world.write("notesync.toml", world.read("notesync.toml") + "[timing]\nburst = 1\n")
+
+
+TROUBLES = {
+    "none": lambda world: None,
+    "no budget": lambda world: world.set_account(WITH_MODEL + "[budget]\ncalls = 0\n"),
+    "provider down": lambda world: setattr(world.model, "always", ProviderError("Down.")),
+    "over its burst": use_up_the_burst,
+    "just edited": lambda world: world.append(CLIENT, "\nMY WORDS\n"),
+    "edited by hand": hand_edit,
+    "typed into the quote": lambda world: world.edit(CLIENT, "may go", "MY WORDS may go"),
+    "no end marker": lambda world: world.edit(CLIENT, END, "MY WORDS"),
+    "opted out": lambda world: world.edit(CLIENT, "status: active", "notesync: false"),
+    "no longer a subject": lambda world: world.rename(CLIENT, "Old/Orlen Bakery.md"),
+    "unreadable source": lambda world: world.write(DAILY, "---\na: [\n---\n[[Orlen Bakery]]"),
+}
+
+
+@pytest.mark.parametrize("account", ["", WITH_MODEL])
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_a_quote_goes_in_the_next_pass(make_world, trouble, account):
+    world = make_world(FILES, settings=EVERYTHING, account=account)
+    world.run(400)
+    (world.vault.folder / REPORT_FILE).write_text("bankrupt")
+    assert "Orlen Bakery.md" in quoting(world)
+    TROUBLES[trouble](world)
+    typed = sum(file.read_bytes().count(b"MY WORDS") for file in world.root.rglob("*.md"))
+    world.run(seconds=2)
+    hide(world)
+    world.run(seconds=0)
+    assert quoting(world) == []
+    world.run(400)
+    assert quoting(world) == []
+    assert sum(b"my words" in f.read_bytes().lower() for f in world.root.rglob("Orlen*")) == typed
+
+
+def test_what_does_not_rest_on_it_stays_and_the_tasks_stay_true(make_world):
+    world = make_world(FILES)
+    world.run()
+    world.set_account(WITH_MODEL + "[budget]\ncalls = 0\n")
+    world.run()
+    hide(world)
+    assert world.run() == WRITE_ONLY
+    assert "rye bread" in world.summary() and "☐ Send quote" in world.summary()
+    world.tick_task()
+    assert world.run() == WRITE_ONLY
+    assert "☐" not in world.summary()
+    assert world.restart() == NOTHING
+
+
+@pytest.mark.parametrize("loses_state", [False, True])
+def test_an_old_brief_loses_the_quote_and_no_other_point(make_world, loses_state):
+    world = make_world(FILES, settings=EVERYTHING)
+    world.run(400)
+    world.wait(days=3)
+    if loses_state:
+        world.lose_state()
+        world.run()
+    assert "bankrupt" in world.read("Briefs/2031-03-04.md")
+    hide(world)
+    world.run(seconds=0)
+    assert quoting(world) == []
+    assert "quote" in world.read("Briefs/2031-03-04.md").lower()
+
+
+def test_only_a_pause_delays_it(make_world):
+    world = make_world(FILES)
+    world.run()
+    world.vault.inbox.set_paused(True)
+    hide(world)
+    assert world.restart() == NOTHING
+    world.vault.inbox.set_paused(False)
+    world.beat()
+    assert quoting(world) == []
+
+
+def test_an_old_copy_of_the_note_does_not_bring_it_back(make_world):
+    world = make_world(FILES)
+    world.run()
+    old, world.model.always = world.read(CLIENT), ProviderError("Down.")
+    hide(world)
+    world.run()
+    world.write(CLIENT, old)
+    world.run(seconds=0)
+    assert quoting(world) == []
+
+
+@pytest.mark.parametrize("also", ["", "\nnotesync: false"])
+def test_a_note_that_is_published_loses_its_block_at_once(make_world, also):
+    world = make_world(FILES, settings='[kinds.client]\nproperty = "summary"\n')
+    world.run()
+    world.edit(CLIENT, "status: active", f"publish: true{also}")
+    assert world.run(seconds=0) == WRITE_ONLY
+    assert world.read(CLIENT) == FILES[CLIENT].replace("status: active", f"publish: true{also}")
+    assert world.restart() == NOTHING
+
+
+def test_and_keeps_what_the_user_typed_in_it(make_world):
+    world = make_world(FILES)
+    world.run()
+    hand_edit(world)
+    world.edit(CLIENT, "status: active", "publish: true")
+    assert world.run() == WRITE_ONLY
+    assert "MY WORDS" in world.read(CLIENT) and "bankrupt" not in world.read(CLIENT)
