@@ -96,8 +96,8 @@ IN_WORDS = {
     Cause.UNREADABLE: "one of its sources cannot be read",
     Cause.UNWRITABLE: "its note cannot be written",
     Cause.HAND_EDIT: (
-        "the block was edited by hand. Move your words out of it, or run `notesync refresh` "
-        "on the note, which keeps them in its history"
+        "the block was edited by hand. Move your words out of it, or refresh the note, "
+        "which keeps them in its history"
     ),
     Cause.ECHO: "another program changes one of its sources after each write",
     Cause.KEEPS_COMING_BACK: (

@@ -31,6 +31,9 @@ SETTINGS = [
 OURS = re.compile(r"<!-- notesync:start.*?<!-- notesync:end -->\n|^summary: [^\n]*\n", re.S | re.M)
 
 
+MOVED = re.compile(r"^20\d\d-\d\d-\d\d: .*\n", re.M)  # a correction, below its block
+
+
 class Crash(BaseException):
     pass
 
@@ -68,9 +71,10 @@ class Simulation:
         self.random = chance = random.Random(seed)
         self.typed = {f"Clients/{n}.md": f"---\nstatus: active\n---\nAbout {n}.\n" for n in NAMES}
         self.typed |= {"Journal/2031-03-04.md": "", "Pipeline.csv": "Client,Stage\n"}
+        self.typed["People/Ada Brell.md"] = "---\nstatus: active\n---\nA buyer.\n"
         options = {
             "settings": chance.choice(SETTINGS),
-            "account": chance.choice(["", WITH_MODEL, WITH_MODEL]),
+            "account": chance.choice(['provider = "digest"', WITH_MODEL, WITH_MODEL]),
         }
         count = 2 if chance.random() < 0.3 else 1
         self.machines = [Machine(folder / f"m{n}", self.typed, **options) for n in range(count)]
@@ -126,6 +130,11 @@ class Simulation:
                 f"{word} rang {name}.",
                 f"- [ ] {word} for [[{name}]] 📅 2031-03-0{self.random.randint(4, 9)}",
                 f"{word} is about nobody.",
+                f"Call with [[{name}]]\n- {word} was said.",
+                f"{word} met [[Ada Brell]].",
+                f"{word} wrote to {name.lower().replace(' ', '-')}.",
+                f"- [ ] Send the samples to [[{name}]]",
+                f"![[2031-03-0{self.random.randint(3, 5)}]] for [[{name}]]",
             ]
         )
         self.change(self.pick(), lambda text: f"{text}\n{line}\n")
@@ -143,7 +152,14 @@ class Simulation:
 
     def set_property(self):
         line = self.random.choice(
-            ["aliases: [Nickname Ltd]", "notesync: false", "a: [", "type: person"]
+            [
+                "aliases: [Nickname Ltd]",
+                "notesync: false",
+                "a: [",
+                "type: person",
+                "publish: true",
+                'company: "[[Quill Press]]"',
+            ]
         )
 
         def toggle(text):
@@ -157,7 +173,18 @@ class Simulation:
         path = self.pick()
         if path and (found := re.search(r"\n(w\d+x) met [^\n#]*\n", self.typed[path])):
             self.change(path, lambda text: text.replace(found[0], found[0][:-1] + " #private\n"))
-            self.secrets[found[1]] = len(self.main.model.prompts)
+            if not any(found[1] in "".join(MOVED.findall(t)) for t in self.main.notes().values()):
+                self.secrets[found[1]] = len(self.main.model.prompts)
+                self.expect_in_no_block(found[1])
+
+    def expect_in_no_block(self, word):
+        """After one pass. A second machine may have quoted a line that this one never saw."""
+        if len(self.machines) == 1:
+            self.main.beat(rescan="the timer")
+            self.main.now += 1  # new settings rest for a moment
+            self.main.beat()
+            for name, text in self.main.notes().items():
+                assert word not in "".join(OURS.findall(text)).lower(), f"{word} is still in {name}"
 
     def create(self):
         path = f"{self.random.choice(SUBJECT_FOLDERS)}/{self.random.choice(NAMES)}.md"
@@ -287,7 +314,9 @@ class Simulation:
     def check(self, machine):
         notes, store = machine.notes(), machine.vault.store
         for path, typed in self.typed.items():
-            assert OURS.sub("", notes[path]).replace("---\n---\n", "") == typed, notes[path]
+            left = OURS.sub("", notes[path]).replace("---\n---\n", "")
+            is_corrected = MOVED.search(left) and MOVED.sub("", left).split() == typed.split()
+            assert left == typed or is_corrected, notes[path]
         assert all(
             p in ("Company.md", "Brief.md") or "Weeks/" in p
             for p in notes.keys() - self.typed.keys()
@@ -335,7 +364,7 @@ def simulate(folder, seed):
             machine.stop()
 
 
-def main(first, last):
+def main(first, last, simulate=simulate):
     failed = 0
     for seed in range(first, last):
         with tempfile.TemporaryDirectory() as folder:

@@ -139,7 +139,8 @@ def _starved(vault: Vault, due: Verdicts) -> Iterator[Concern]:
     by_kind: dict[str, list[tuple[float, str]]] = {}
     for path, verdict in due.items():
         subject = vault.store.subjects[path]
-        if now - verdict.since > DAY and not is_backfill(subject, verdict):
+        is_ours = verdict.cause not in (Cause.KEPT_ELSEWHERE, Cause.MODEL_WROTE_IT)
+        if is_ours and now - verdict.since > DAY and not is_backfill(subject, verdict):
             by_kind.setdefault(subject.kind, []).append((verdict.since, path))
     for kind, late in by_kind.items():
         since, path = min(late)

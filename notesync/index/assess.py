@@ -5,6 +5,7 @@ import datetime as dt
 from msgspec.structs import replace
 
 from notesync.causes import Cause, Hold
+from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
@@ -46,36 +47,31 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     if block and is_unknown and was_written_for(block, kind, sources):
         _record_found(store, subject, block, now)
     reconcile(store, path, now, sources)
-    if kind.lists_open_items:
-        _compare_with_block(store, subject, sources)
-    elif subject.slot and not store.record(path).recorded:
-        _compare_with_last_run(store, path, subject.slot, sources)
+    if kind.lists_open_items or subject.slot:
+        _compare_with_block(store, kind, subject, sources)
 
 
-def _compare_with_last_run(store: Store, path: str, slot: str, sources: list[Source]) -> None:
-    """With the same sources, only its date is new."""
-    record = store.record(path)
-    is_same = {s.id for s in store.history.basis(path)} == {s.id for s in sources}
-    stands = (
-        is_same
-        and record.slots[1] not in ("", slot)
-        and bool(store.history.story(path, record.basis))
-    )
-    store.update(path, transitions.after_comparing, stands, record.listed)
-
-
-def _compare_with_block(store: Store, subject: Subject, sources: list[Source]) -> None:
+def _compare_with_block(store: Store, kind: Kind, subject: Subject, sources: list[Source]) -> None:
     """Whether the block's open items are outdated, and whether they are all that is."""
-    path, block, tasks = subject.path, subject.block, story.tasks_hash(sources)
-    record = store.record(path)
+    path, block, record = subject.path, subject.block, store.record(subject.path)
+    tasks = story.tasks_hash(sources) if kind.lists_open_items else ""
     if is_current(subject, record):
         store.update(path, transitions.after_listing, tasks)
         return
-    told = None if record.recorded else store.history.story(path, record.basis)
-    basis = store.history.basis(path) if told else []
-    stands = bool(told and story.stands(story.story_of(told, basis), basis, sources))
+    stands = not record.recorded and _story_stands(store, kind, subject, sources)
     has_items = block and block.body and not is_from_earlier_release(block)
     store.update(path, transitions.after_comparing, stands, tasks if has_items else record.listed)
+
+
+def _story_stands(store: Store, kind: Kind, subject: Subject, sources: list[Source]) -> bool:
+    record = store.record(subject.path)
+    if not (told := store.history.story(subject.path, record.basis)):
+        return False
+    if subject.slot:  # with the same sources as in the last run, only its date is new
+        return fingerprint(kind, sources, record.slots[1]) == record.basis
+    basis = store.history.basis(subject.path)
+    has_same_request = fingerprint(kind, basis) == record.basis
+    return has_same_request and story.stands(story.story_of(told, basis), basis, sources)
 
 
 def _unreadable(file: str, notice: Notice, subject: str) -> Hold | None:

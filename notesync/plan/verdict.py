@@ -138,7 +138,8 @@ def _hold(subject: Subject, record: Record, now: float) -> Verdict | None:
             State.HELD, Cause.UNWRITABLE, until=record.retry_at, detail=record.write_problem
         )
     if hand_edit(subject) not in ("", record.takes_over) and not _is_correction(subject, record):
-        return Verdict(State.HELD, Cause.HAND_EDIT)
+        detail = f"{IN_WORDS[Cause.HAND_EDIT]}: {command_on('refresh', subject.path)}"
+        return Verdict(State.HELD, Cause.HAND_EDIT, detail=detail)
     if now < (until := pacing.echo_ends_at(record)) and not record.forced:
         return Verdict(State.HELD, Cause.ECHO, until=until, detail=pacing.echo_hold(record.echo))
     return None
@@ -186,6 +187,10 @@ def _work(subject: Subject, record: Record, given: Conditions) -> Verdict:
     current, recorded, block = is_current(subject, record), record.recorded, subject.block
     if _is_correction(subject, record):
         return queued(Action.CORRECT, Trigger.CORRECTION, Cause.CORRECTED)
+    if record.kept_values.keys() - set(given.settings.kinds[subject.kind].properties):
+        return queued(
+            Action.PROPERTIES, Trigger.RESTORED, Cause.LACKS_PROPERTY
+        )  # or they are sources
     if subject.empty:
         if current if subject.is_overview else not (block and block.body):
             return settled(Cause.NOTHING_YET)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from notesync.model.sources import Change, Source
-from notesync.text import clip, likeness
+from notesync.sources.difference import around_difference
+from notesync.text import likeness
 
 Edit = tuple[Source | None, Source | None]  # before and after
 
@@ -59,7 +60,7 @@ def describe(edit: Edit) -> Change:
         before, after = _own_cells(old, new), _own_cells(new, old)
     change = "edited" if old and new else "added" if new else "removed"
     source = source_of(edit)
-    before, after = clip(before, _SHOWN_CHARS), clip(after, _SHOWN_CHARS)
+    before, after = around_difference(before, after, _SHOWN_CHARS)
     return Change(change, source.path, source.line, before, after)
 
 
