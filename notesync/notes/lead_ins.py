@@ -58,11 +58,11 @@ _CONNECTIVES = _phrases(
     since, that, the, their, to, until, via, while, with, und, mit, von, für, um"""
 )
 
-_STAMP = (
+STAMP = (
     r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d ?[ap]m)"
     r"(?: ?[-–] ?[012]?\d:[0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
 )
-_TIME = re.compile(rf"{_STAMP}[ :|–—-]*", re.I)
+_TIME = re.compile(rf"{STAMP}[ :|–—-]*", re.I)
 _ORNAMENT = re.compile(r"[^\w\[#@]*")  # such as an emoji
 _ASIDE = re.compile(r" \([^()]*\)$")
 _LABEL = re.compile(r"((?:\[\[[^\[\]]*\]\]|[^:\[.!?]){1,60}+)(?:::? |::?$)")
@@ -96,14 +96,6 @@ _SENTENCE_ENDS = (".", "!", "?", "。", "…", '."', ".”", ".)")
 _ABBREVIATED = re.compile(r"\b(?:inc|ltd|co|corp|\w\.\w)\.$", re.I)
 _LONGEST = 2000  # characters: an attendee line may be long
 _MOST_WORDS = 10
-
-# To CommonMark, a line just below a bullet is more of that bullet, whatever it looks like.
-_BELOW_A_BULLET = re.compile(
-    r"\n(?=[^-*+\s#>]|\*\*)(?=\*\*[^*\n]++\*\*:?[ \r]*$|\[\[[^\[\]\n]*+\]\]:?[ \r]*$"
-    rf"|\**{_STAMP}|(?:[\w-]++ ){{1,2}}(?:with|w/|mit) (?-i:[\[A-Z])|[\w ]{{1,30}}+:[ \r]*$)",
-    re.I | re.M,
-)
-_BULLET = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) ")
 
 # Guards for the skim, on text that is not parsed yet.
 _PLAIN_SENTENCE = re.compile(r"(?:[A-Za-z]|\[\[)[^\n*_:<&\\]*\w\w\w\w\w(?:\]\])?[.!?]")
@@ -237,17 +229,6 @@ def runs_on(line: str, following: str) -> bool:
     last = fold(line.rpartition(" ")[2])
     is_lower = following[:1].islower() and not label_of(following)
     return is_lower or last.endswith(",") or last in _CONNECTIVES
-
-
-def set_off_from_bullets(text: str) -> str:
-    """Ends a list above a lead-in. A lone CR is a blank line to the parser, and counts as none."""
-
-    def ended(found: re.Match[str]) -> str:
-        at = found.start()
-        above = text[text.rfind("\n", 0, at) + 1 : at].rstrip()
-        return "\n\r" if _BULLET.match(above) and not runs_on(above, "") else "\n"
-
-    return _BELOW_A_BULLET.sub(ended, text)
 
 
 def _length(line: str) -> int:

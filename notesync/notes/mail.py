@@ -93,12 +93,13 @@ def _mail(nodes: list[Node]) -> Iterator[Node]:
 
 def _signed(nodes: list[Node]) -> tuple[list[Node], list[str], list[Node]]:
     """The body, the lines of the signature, and what follows the mail."""
-    body = []
+    body: list[Node] = []
     for at, node in enumerate(nodes):
         lines = node.paragraph_lines
         end = _sign_off(lines)
         said = [line for line in lines[:end] if not _GREETING.fullmatch(line.text)]
-        if end == len(lines):
+        if end == len(lines) or not (said or any(each.text for each in body)):  # "Thanks!" opens it
+            said += lines[end:]
             body.append(node if said == lines else node.cut_to(said, node.children))
             continue
         signature, after = lines[end + 1 :], [*node.children, *nodes[at + 1 :]]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pyromark
 
 from notesync.errors import UnreadableError
-from notesync.notes.lead_ins import set_off_from_bullets
+from notesync.notes.lazy_lines import set_off_from_bullets
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
 from notesync.notes.node import Node, Shape

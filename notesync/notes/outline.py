@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator
 from functools import cached_property
+from itertools import takewhile
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -64,8 +66,8 @@ class Outline:
         """The last line of the fields that stand above any text but the title."""
         end = 0
         for number, node in enumerate(walk(self.nodes)):
-            fields = [line.number for line in node.lines if line.is_field]
-            end = max([end, *fields])
+            fields = takewhile(attrgetter("is_field"), node.lines)
+            end = max([end, *(line.number for line in fields)])
             if node.text and not (node.level == 1 or (node.level and not number)):
                 break
         return end

@@ -73,8 +73,9 @@ def resolve_relative(text: str, written: dt.date) -> list[Relative]:
     """The relative and yearless dates of a text that was written on that day, in their order."""
     found: list[Relative] = []
     for each in sorted([*_yearless(text, written), *_in_words(text, written)], key=_start):
-        if found and each.start - found[-1].end <= 2 and text[each.start].isdigit():
-            found.pop()  # in "Friday, 12 Jan" the date says which Friday
+        gap = each.start - found[-1].end if found else len(text)
+        if (gap <= 2 and text[each.start].isdigit()) or (gap == 1 and found[-1].date == written):
+            found.pop()  # of "Friday, 12 Jan" and "EOD Friday", the second half says which day
         if not found or each.start >= found[-1].end:
             found.append(each)
     dated = {spelled.start for spelled in spelled_dates(text)} if found else set()

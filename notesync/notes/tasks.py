@@ -3,6 +3,8 @@
 import datetime as dt
 import re
 
+from msgspec import Struct
+
 from notesync.config import statuses
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.sources import Progress, Task
@@ -30,6 +32,7 @@ KEYWORDS = {
     "DONE": Progress.DONE,
 }
 MARK = re.compile(rf"\[(.)\](?: |$)|({'|'.join(KEYWORDS)}) ")
+_MARKS = re.compile(rf"^(?:{MARK.pattern}){{1,2}}")
 ROAM_MARK = re.compile(r"^\{\{(?:\[\[)?(TODO|DONE)(?:\]\])?\}\} ?")
 
 _ARCHIVES = {"archive", "archives", "archived", "archiv"}
@@ -59,6 +62,12 @@ DECORATION = re.compile(
 _DUE_KEYS = ("due", "deadline", "due_date", "due-date", "due date", "duedate", "scheduled")
 
 
+class Deadline(Struct, frozen=True):
+    start: int
+    end: int
+    day: dt.date
+
+
 def task_in(text: str, is_item: bool, plugins: TaskPlugins) -> Task | None:
     mark = MARK.match(text)
     if not mark or (mark[1] and not is_item):
@@ -80,21 +89,21 @@ def task_in(text: str, is_item: bool, plugins: TaskPlugins) -> Task | None:
 
 
 def task_words(text: str) -> str:
-    """Its first line, without its box, dates and priority."""
-    line = text.partition("\n")[0]
-    mark = MARK.match(line)
-    return tidy(DECORATION.sub("", line[mark.end() if mark else 0 :]))
+    """Its first line, without its box or keyword, its plugin's dates and its priority."""
+    return tidy(DECORATION.sub("", _MARKS.sub("", text.partition("\n")[0])))
 
 
-def typed_due(text: str, written: dt.date | None) -> dt.date | None:
-    """ "By Friday" or "due 12 Jan". Of two readings the later, so that nothing is overdue early."""
+def typed_deadline(text: str, written: dt.date | None) -> Deadline | None:
+    """Such as "by Friday". Of two readings the later, so that nothing is overdue early."""
     if not _MAY_HAVE_A_DEADLINE.search(text):
         return None
-    days = [(each.start, each.date) for each in spelled_dates(text) if each.date]
+    days = [(each.start, each.end, each.date) for each in spelled_dates(text)]
     if written:
-        days += ((each.start, each.latest) for each in resolve_relative(text, written))
-    due = (day for at, day in days if _BEFORE_A_DEADLINE.search(text, max(at - 40, 0), at))
-    return next(due, None)
+        days += ((each.start, each.end, each.latest) for each in resolve_relative(text, written))
+    for start, end, day in days:
+        if day and (cue := _BEFORE_A_DEADLINE.search(text, max(start - 40, 0), start)):
+            return Deadline(cue.start(), end, day)
+    return None
 
 
 def is_task_note(properties: Properties, plugins: TaskPlugins) -> bool:

@@ -1,17 +1,24 @@
 """A task that is carried over from note to note is one task."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from notesync.model.sources import Match, Progress, Source, Task
 from notesync.notes import links
-from notesync.notes.tasks import DECORATION, task_words
+from notesync.notes.tasks import MARK, task_words, typed_deadline
 from notesync.sources.fingerprint import identified
 from notesync.text import words
 
 _ENDED = (Progress.DONE, Progress.CANCELLED)
+
+
+class _Copy(NamedTuple):
+    source: Source
+    task: Task
 
 
 def without_copies(sources: Iterable[Source]) -> list[Source]:
@@ -19,31 +26,31 @@ def without_copies(sources: Iterable[Source]) -> list[Source]:
     kept, copies = [], []
     for source in sources:
         if source.task and source.date:
-            copies.append((source, source.task))
+            copies.append(_Copy(source, source.task))
         else:
             kept.append(source)
-    pending: dict[Hashable, tuple[Source, Source]] = {}  # what stands for each, and its last copy
-    for source, task in sorted(copies, key=_order):
-        key = _sameness(source)
-        standing, last = pending.pop(key, (source, None))
-        if last and (last.path, last.date) == (source.path, source.date):
-            kept.append(standing)  # twice in one list, so they are two
-            standing = source
-        standing = _carried_on(standing, source)
-        if task.progress in _ENDED:
-            kept.append(standing)
-        else:
-            pending[key] = standing, source
-    return kept + [standing for standing, _ in pending.values()]
+    pending: dict[Hashable, _Copy] = {}
+    seen: Counter[Hashable] = Counter()
+    for copy in sorted(copies, key=_order):
+        # The same words twice in one day's note are two tasks.
+        same = _sameness(copy.source)
+        place = same, copy.source.path, copy.source.date
+        seen[place] += 1
+        key = same, seen[place]
+        pending[key] = _carried_on(pending[key], copy) if key in pending else copy
+        if copy.task.progress in _ENDED:
+            kept.append(pending.pop(key).source)
+    return kept + [copy.source for copy in pending.values()]
 
 
-def _order(copy: tuple[Source, Task]) -> tuple[dt.date | None, bool, str, int]:
-    source, task = copy
-    return source.date, task.progress in _ENDED, source.path, source.line
+def _order(copy: _Copy) -> tuple[dt.date | None, bool, str, int]:
+    return copy.source.date, copy.task.progress in _ENDED, copy.source.path, copy.source.line
 
 
 def _sameness(source: Source) -> Hashable:
     line = task_words(source.text).replace("#waiting", "")
+    if deadline := typed_deadline(line, source.date):
+        line = line[: deadline.start] + line[deadline.end :]
     # "Send the invoice" for two projects, or in an overview for two clients, is two tasks.
     if source.via.match is Match.OVERVIEW:
         whose = tuple(links.targets(" ".join(source.above)))
@@ -52,13 +59,13 @@ def _sameness(source: Source) -> Hashable:
     return tuple(words(links.unlinked(line))), whose
 
 
-def _carried_on(earlier: Source, later: Source) -> Source:
+def _carried_on(earlier: _Copy, later: _Copy) -> _Copy:
     """A copy that says nothing new changes nothing, and its "by Friday" is still that Friday."""
-    assert earlier.task
-    assert later.task
-    if earlier.text == later.text and earlier.task.progress is later.task.progress:
-        is_same = earlier.task.waiting == later.task.waiting
-        return earlier if is_same and (earlier.task.due or not later.task.due) else later
-    if earlier.task.due and later.task.open and not DECORATION.search(later.text):
-        return identified(replace(later, task=replace(later.task, due=earlier.task.due)))
-    return later
+    lines = {MARK.sub("", each.source.text.partition("\n")[0], 1) for each in (earlier, later)}
+    if len(lines) > 1:
+        return later
+    is_typed = typed_deadline(task_words(later.source.text), later.source.date)
+    task = replace(later.task, due=earlier.task.due) if is_typed else later.task
+    if (task, later.source.text) == (earlier.task, earlier.source.text):
+        return earlier
+    return _Copy(identified(replace(later.source, task=task)), task)

@@ -9,7 +9,7 @@ from notesync.config.settings import Settings
 from notesync.model.sources import Cells, Match, Progress, Source, SourceType, Task, Via
 from notesync.notes import links
 from notesync.notes.dates import date_in
-from notesync.notes.tasks import is_archive, typed_due
+from notesync.notes.tasks import is_archive, typed_deadline
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.fingerprint import source_id
 
@@ -80,7 +80,8 @@ class Found:
     def completed(self, task: Task, text: str, above: Above) -> Task:
         """With what only its place can say: which Friday is meant, and whether it is put away."""
         written = self._own_date(text, above) or (None if self.is_subject else self.date)
-        task = replace(task, due=task.due or typed_due(text, written))
+        if not task.due and (deadline := typed_deadline(text, written)):
+            task = replace(task, due=deadline.day)
         # Daily notes are put away for their age, which says nothing of their tasks.
         folders = () if self.is_daily else self.path.split("/")[:-1]
         if task.open and any(map(is_archive, (*folders, *above.parents))):

@@ -1,0 +1,33 @@
+"""To CommonMark, a line just below a bullet is more of that bullet. People often mean a new one."""
+
+import re
+
+from notesync.notes import private
+from notesync.notes.lead_ins import STAMP, runs_on
+
+_BULLET = r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) "
+_BELOW_A_BULLET = re.compile(
+    rf"\n({_BULLET}(\[.\] )?[^\n]*+)(?=\n(?!{_BULLET})((?:[\w\[]|\*\*)[^\n]*+))"
+)
+_LEAD_IN = re.compile(
+    r"(?:\*\*[^*]++\*\*:?|\[\[[^\[\]]*+\]\]:?|[\w ]{1,30}+:)\s*$"
+    rf"|\**{STAMP}|(?:[\w-]++ ){{1,2}}(?:with|w/|mit) (?-i:[\[A-Z])",
+    re.I,
+)
+_PART_OF_A_TASK = re.compile(r"\[?[\w-]++::|SCHEDULED:|DEADLINE:|(?i:due|by)\b")
+
+
+def set_off_from_bullets(text: str) -> str:
+    """Ends a list above a lead-in, and a task with its line.
+
+    A lone CR is a blank line to the parser, and leaves the line numbers as they are.
+    """
+    return _BELOW_A_BULLET.sub(_ended, "\n" + text)[1:].replace("\0\n", "\n\r")
+
+
+def _ended(found: re.Match[str]) -> str:
+    bullet, box, below = found.groups()
+    is_new = _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
+    # A mark on either line hides both.
+    is_joined = not is_new or runs_on(bullet.rstrip(), "") or private.may_be_in(bullet + below)
+    return found[0] if is_joined else found[0] + "\0"  # no note holds a NUL
