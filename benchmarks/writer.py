@@ -78,8 +78,9 @@ def _sentence(source):
     sentence, size = "it says", 3
     for word in cycle(words):
         if size >= CLAIM_TOKENS or len(sentence) + len(word) >= _CLAIM_CHARS:
-            return sentence + "."
+            break
         sentence, size = f"{sentence} {word}", size + _word_tokens(word)
+    return sentence + "."
 
 
 @cache

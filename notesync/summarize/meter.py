@@ -12,6 +12,7 @@ from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import (
     NO_ROOM_LEFT,
     PROMPT_CUT,
+    PROMPT_MAYBE_CUT,
     Answer,
     CallError,
     HasWindow,
@@ -31,6 +32,7 @@ _SEVERAL_SUBJECTS = 3
 _TOO_LONG = {
     NO_ROOM_LEFT: "The prompt left the model no room for its reply.",
     PROMPT_CUT: "The server read only a part of the prompt.",
+    PROMPT_MAYBE_CUT: "The server read only a part of the prompt, twice.",
 }
 
 
@@ -39,6 +41,7 @@ class Meter:
         self.provider, self._budget_usd = provider, budget_usd
         self._windows: dict[str, int] = {}
         self._cut_off: Counter[str] = Counter()  # replies, by subject
+        self._maybe_cut: set[str] = set()  # the subjects whose last prompt may have been cut
         self._bad_requests: dict[str, set[str]] = {}  # who met each, since the last answer
 
     def window(self, model: str) -> int:
@@ -100,6 +103,12 @@ class Meter:
             raise ProviderError(f"{error} {advice}") from None
 
     def _text_of(self, answer: Answer, call: Call) -> str:
+        if answer.stop == PROMPT_MAYBE_CUT and call.subject not in self._maybe_cut:
+            # The fix makes the next prompt longer, so only a real cut gives this count again.
+            self._maybe_cut.add(call.subject)
+            fix = "Read all of the sources again, from the first to the last, and then reply."
+            raise RejectedError("The server may have read only a part of the prompt.", fix)
+        self._maybe_cut.discard(call.subject)
         if answer.stop in _TOO_LONG:
             raise TooLongError(_TOO_LONG[answer.stop])
         if answer.stop in ("refusal", "content_filter"):

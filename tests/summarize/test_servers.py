@@ -104,11 +104,24 @@ def test_a_prompt_that_ollama_refuses_or_that_leaves_no_room_is_too_long(ask, ol
             ask()
 
 
-@pytest.mark.parametrize("kept", [4096, 2050, 1500])
-def test_a_reply_to_a_cut_prompt_is_never_accepted(ask, server, kept):
-    server.model.script.append(Answer("Hi.", "", kept, 5))
-    with pytest.raises(TooLongError, match="only a part"):
-        ask(prompt=Prompt("Be brief.", "word " * 5000, {}, 100))
+@pytest.mark.parametrize(("window", "kept"), [(4096, 4096), (4096, 2050), (2048, 2048)])
+def test_a_reply_to_a_cut_prompt_is_never_accepted(served, server, window, kept):
+    def cutting(prompt):
+        text = server.model.usual(prompt)
+        return Answer(text, "", kept, 5) if len(prompt.user) // 3 > window else text
+
+    server.model.always = cutting
+    world = served(LONG_VAULT, "context_tokens = 100_000")
+    assert world.run().writes == [CLIENT]
+    assert len(server.requests) > 1
+    assert len(server.model.prompts[-1].user) // 3 <= window
+
+
+def test_a_count_that_fills_a_window_by_chance_shortens_no_prompt(served, server):
+    server.model.script.append(lambda prompt: Answer(server.model.usual(prompt), "", 4096, 5))
+    assert served(LONG_VAULT, "context_tokens = 100_000").run().writes == [CLIENT]
+    first, second = bodies(server)
+    assert chars(second) > chars(first)
 
 
 def test_lm_studio_may_give_the_reply_as_reasoning(ask, server):

@@ -14,9 +14,10 @@ from notesync.summarize.selection import tokens
 from notesync.text import clip, tidy
 
 REPLY_ROOM = 1000  # the tokens of a window that are kept free for the reply
-# Two ways in which an answer can stop
+# Ways in which an answer can stop
 NO_ROOM_LEFT = "model_context_window_exceeded"
 PROMPT_CUT = "prompt_cut"
+PROMPT_MAYBE_CUT = "prompt_maybe_cut"
 
 
 class Prompt(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The server that the user chose: how to speak to it, and how much it has room for."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from notesync.config.account import Account
 from notesync.config.hosts import is_this_machine, is_under
-from notesync.summarize.providers import PROMPT_CUT, Answer, Prompt
+from notesync.summarize.providers import PROMPT_CUT, PROMPT_MAYBE_CUT, Answer, Prompt
 from notesync.summarize.providers.ollama import DEFAULT_WINDOW, Ollama
 from notesync.summarize.providers.prices import price
 
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
 
 # These refuse a prompt that is too long, and are known not to be Ollama.
 _HOSTED = ("anthropic.com", "openai.com", "azure.com", "googleapis.com", "deepseek.com")
-_USUAL_WINDOWS = [2**power for power in range(10, 18)]
-_KEPT_TOKENS = 8  # by which a cut prompt's count can miss the window, or half of it
+_USUAL_WINDOWS = [2**power for power in range(11, 18)]
+_KEPT_TOKENS = 5  # by which a cut prompt's count can miss the window, or half of it
 _MOST_CHARS_A_TOKEN = 7
+_FEWEST_TOKENS_READ = 1024  # no window is smaller; such a count leaves out what was cached
+_RUN = re.compile(r"\W{2,}")  # of spaces or dashes, which can be a single token
 
 
 class Server:
@@ -42,8 +45,8 @@ class Server:
 
     def ask(self, model: str, prompt: Prompt) -> Answer:
         answer = (self._as_ollama() or self._sdk).ask(model, prompt)
-        if not self._is_hosted and looks_cut(prompt, answer.tokens_in):
-            return replace(answer, stop=PROMPT_CUT)
+        if not self._is_hosted and (sign := _sign_of_a_cut(prompt, answer.tokens_in)):
+            return replace(answer, stop=sign)
         return answer
 
     def price(self, model: str, answer: Answer) -> float | None:
@@ -68,10 +71,11 @@ class Server:
         return OpenAI(self._account, self._key)
 
 
-def looks_cut(prompt: Prompt, tokens_read: int) -> bool:
+def _sign_of_a_cut(prompt: Prompt, tokens_read: int) -> str:
     """An old Ollama, or one behind a gateway, shows a cut only in its count of the prompt."""
-    if not _USUAL_WINDOWS[0] - _KEPT_TOKENS <= tokens_read < prompt.most_tokens_in:
-        return False
-    fills_a_window = any(abs(tokens_read - size) <= _KEPT_TOKENS for size in _USUAL_WINDOWS[1:])
-    chars = len(" ".join(f"{prompt.system} {prompt.user}".split()))
-    return fills_a_window or chars > tokens_read * _MOST_CHARS_A_TOKEN
+    if not _FEWEST_TOKENS_READ <= tokens_read < prompt.most_tokens_in:
+        return ""
+    if len(_RUN.sub(" ", prompt.system + prompt.user)) > tokens_read * _MOST_CHARS_A_TOKEN:
+        return PROMPT_CUT
+    fills_a_window = any(abs(tokens_read - size) <= _KEPT_TOKENS for size in _USUAL_WINDOWS)
+    return PROMPT_MAYBE_CUT if fills_a_window else ""
