@@ -6,11 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import backfill, history, passes, wide
+from benchmarks import backfill, bill, history, month, passes, wide
 from tests.user import become_own_user
 
 PARTS = {
     "history": history.measure,
+    "bill": bill.measure,
+    "month": month.measure,
     "passes": passes.measure,
     "backfill": backfill.measure,
     "wide": wide.measure,

@@ -13,13 +13,15 @@ from notesync.daemon.once import DisplacedError, wind_down
 from notesync.daemon.wakeups import Wakeups
 from notesync.daemon.zone import read_zone
 from notesync.heartbeat.beat import Heartbeat, Tell
-from notesync.model import MINUTE
+from notesync.index.open_suggestions import recount
+from notesync.model import HOUR, MINUTE
 from notesync.store.state import STATE_FILE
 from notesync.vault import Vault
 from notesync.watch.observer import Watcher
 
 HEARTBEAT_SECONDS = 20
 RESCAN_SECONDS = 30 * MINUTE
+RECOUNT_SECONDS = 2 * HOUR  # of the suggestions, which reads every note
 _CLOCK_JUMP = 30  # seconds
 _LONGEST_REST = 2 * HEARTBEAT_SECONDS  # should the scheduler fail to wake it
 _LONGEST_GATHER = 1.0
@@ -53,7 +55,12 @@ class Daemon:
     def waking(self) -> Iterator[None]:
         """The watcher starts before the first scan, so that no change falls between the two."""
         self._watcher.start()
-        for job, seconds in (("heartbeat", HEARTBEAT_SECONDS), ("rescan", RESCAN_SECONDS)):
+        jobs = {
+            "heartbeat": HEARTBEAT_SECONDS,
+            "rescan": RESCAN_SECONDS,
+            "recount": RECOUNT_SECONDS,
+        }
+        for job, seconds in jobs.items():
             self._scheduler.add_job(self._fall_due, "interval", [job], seconds=seconds)
         self._scheduler.start()
         try:
@@ -76,6 +83,8 @@ class Daemon:
             self._tell("", f"Looking at everything again: {lost}.")
         self._record_polling()
         heartbeat.beat(paths, lost or ("the timer" if "rescan" in due else None), tick=bool(due))
+        if "recount" in due and not heartbeat.is_standing_by:
+            recount(self._vault.index.catalog, self._vault.folder)
 
     def _check_place(self) -> None:
         """No command could find a daemon that went on with a deleted lock, or at a former path."""

@@ -15,9 +15,10 @@ from notesync.store.disk import patiently
 
 
 class Request(Struct, frozen=True):
-    action: Literal["refresh", "retry", "undo"]
+    action: Literal["refresh", "retry", "undo", "alias"]
     paths: tuple[str, ...] = ()
     takes_over: str = ""  # the hand edit that a refresh lets go of, which is no later one
+    alias: str = ""  # to add to the note
 
 
 class Inbox:

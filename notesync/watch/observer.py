@@ -17,6 +17,8 @@ from notesync.config.places import FILE
 from notesync.formats import format_of
 
 POLL_SECONDS = 5
+# Every pass reads these, so a change to one only has to wake it.
+_HIDING_RULES = (".gitignore", ".git/info/exclude", ".obsidian/app.json", "logseq/config.edn")
 _MOST_PATHS = 2000  # past this, one scan is quicker than looking at each
 # The filter goes by exact class, and drops the overflow event unless it is listed.
 _WANTED = [
@@ -131,7 +133,7 @@ class Watcher(events.FileSystemEventHandler):
         may_be_folder = event.is_directory or (
             sys.platform == "win32" and event.event_type == "deleted"
         )
-        worth = not paths or FILE in paths
+        worth = not paths or FILE in paths or any(path.endswith(_HIDING_RULES) for path in paths)
         for path in paths:
             folder, slash, name = path.rpartition("/")
             if name.startswith(".") and name.endswith(".icloud"):
