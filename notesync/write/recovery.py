@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from notesync.store.disk import is_link
 from notesync.store.writes import Write, Writes
 from notesync.text import content_hash
@@ -19,6 +21,7 @@ from notesync.write.in_place import (
     remove,
     rewrite,
 )
+from notesync.write.modified import just_after, set_modified
 from notesync.write.torn import is_torn
 
 # Notes that wait for the disk together. macOS allows a process 256 open files, and on Windows an
@@ -28,7 +31,7 @@ _MOST_OPEN = 1 if sys.platform == "win32" else 32
 
 def write_all(root: Path, record: Writes, writes: list[Write]) -> dict[str, Exception]:
     """Returns the errors, by path. The caller clears the record when it has noted the results."""
-    record.begin(writes)
+    record.begin([replace(write, modified_ns=_modified(root / write.path)) for write in writes])
     errors: dict[str, Exception] = {}
     for at in range(0, len(writes), _MOST_OPEN):
         errors |= _write_together(root, writes[at : at + _MOST_OPEN])
@@ -37,6 +40,13 @@ def write_all(root: Path, record: Writes, writes: list[Write]) -> dict[str, Exce
             with suppress(OSError, ChangedError):
                 remove(_inside(root, write.path), b"")
     return errors
+
+
+def _modified(file: Path) -> int | None:
+    try:
+        return file.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def _write_together(root: Path, writes: list[Write]) -> dict[str, Exception]:
@@ -86,13 +96,23 @@ def recover(root: Path, write: Write, rescue_folder: Path) -> Path | None:
     if found in (write.old, write.new):
         with suppress(OSError), file.open("r+b") as whole:
             flush(whole.fileno())  # it may be whole only in memory, and its record is to go
+        _redate(file, found, write)
         return None
     old = write.old or b""
     if found is not None and (found == old or is_torn(found, old, write.new)):
         with suppress(ChangedError):
             _repair(file, found, write.old)
+            _redate(file, old, write)
             return None
     return _rescue(file, old, rescue_folder) if old else None
+
+
+def _redate(file: Path, ours: bytes | None, write: Write) -> None:
+    """The crash may have left the note with the time of our write."""
+    if write.modified_ns is not None:
+        with suppress(OSError):
+            if file.stat().st_mtime_ns != write.modified_ns:
+                set_modified(file, just_after(write.modified_ns), lambda: file.read_bytes() == ours)
 
 
 def _repair(file: Path, found: bytes, old: bytes | None) -> None:

@@ -9,6 +9,7 @@ import sys
 from contextlib import closing, suppress
 
 import pytest
+from msgspec.structs import replace
 
 from notesync.store.state import Store
 from notesync.store.writes import Write
@@ -123,8 +124,8 @@ def test_a_crash_at_any_step_recovers(tmp_path, monkeypatch, record, error):
         with suppress(Killed, TornError):
             write_all(root, record, WRITES)
         monkeypatch.setattr(in_place, "os", os)
-        assert sorted(record.pending(), key=WRITES.index) == WRITES
-        for write in WRITES:
+        assert {replace(write, modified_ns=None) for write in record.pending()} == set(WRITES)
+        for write in record.pending():
             assert recover(root, write, root / "rescued") is None
             assert content(root / write.path) in (write.old, write.new)
 

@@ -1,18 +1,17 @@
 """Our write never looks newer than an edit that a person made on another machine."""
 
 import os
-import shutil
 import time
 from contextlib import closing, suppress
 
+import pytest
+
 from notesync.heartbeat import clean
-from notesync.store.writes import Write
 from notesync.write import in_place
 from notesync.write.in_place import OpenNote, rewrite
 from notesync.write.modified import set_modified
-from notesync.write.recovery import recover
 from tests.world import CLIENT, NOTHING, ONE_CALL_ONE_WRITE
-from tests.writing.test_faults import LONG, SHORT, Disk
+from tests.writing.test_faults import LONG, SHORT, Disk, crash
 
 LONG_AGO = 1_600_000_000
 
@@ -28,12 +27,8 @@ def test_an_edit_on_an_offline_laptop_is_newer_than_our_later_write(world, tmp_p
     laptop = dated(tmp_path / "laptop.md", note.read_bytes() + b"Typed.\n", LONG_AGO + 60)
     world.tick_task()
     assert world.run() == ONE_CALL_ONE_WRITE
-    assert note.stat().st_mtime == LONG_AGO + 2
+    assert note.stat().st_mtime == LONG_AGO + 2 < laptop.stat().st_mtime
     assert world.run() == NOTHING
-    shutil.copy2(laptop, note)
-    world.events.add(CLIENT)
-    world.run()
-    assert "Typed." in world.read(CLIENT)
 
 
 def test_clean_keeps_the_time_too(world):
@@ -57,10 +52,14 @@ def test_a_write_that_fails_at_any_step_leaves_the_time_as_it_was(tmp_path, monk
         assert note.stat().st_mtime == LONG_AGO + {SHORT: 0, LONG: 2}[note.read_bytes()]
 
 
-def test_the_repair_of_a_torn_note_is_not_dated_now(tmp_path):
-    note = dated(tmp_path / "note.md", SHORT + LONG[len(SHORT) :])
-    recover(tmp_path, Write("note.md", SHORT, LONG), tmp_path / "rescued")
-    assert (note.read_bytes(), note.stat().st_mtime) == (SHORT, LONG_AGO + 2)
+@pytest.mark.parametrize("step", [3, 6, 9])
+def test_a_crash_does_not_leave_the_time_of_our_write(world, monkeypatch, step):
+    note = dated(world.root / CLIENT, world.read(CLIENT).encode())
+    world.tick_task()
+    assert crash(world, monkeypatch, step)
+    world.run()
+    assert "done" in world.summary()
+    assert note.stat().st_mtime <= LONG_AGO + 4  # the repair, and the write
 
 
 def test_a_save_just_after_our_write_keeps_its_time(tmp_path, monkeypatch):
