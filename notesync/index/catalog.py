@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
 from notesync.formats import format_of, is_note
+from notesync.index.git_boundary import GitBoundary, withheld
 from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
 from notesync.store.state import Store
-from notesync.text import fold
+from notesync.text import name_key
 from notesync.watch.ignore import IgnoreRules
 from notesync.watch.scan import Scan, Scanner
 
@@ -24,6 +25,7 @@ class Catalog:
     def __init__(self, root: Path, store: Store, settings: Settings) -> None:
         self.root, self.store, self.settings = root, store, settings
         self.rules = IgnoreRules(root, settings)
+        self.git = GitBoundary(root, store, self.rules)
         self.overviews: dict[str, str] = {}  # the kind of each note that a kind names
         self._directory: Directory | None = None
 
@@ -59,7 +61,11 @@ class Catalog:
         for path in scan.gone:
             by_name[_name(path)].remove(path)
             files.remove(path)
+            self.store.withheld.pop(path, None)
         files.put([(path, found.stamp, found.hash) for path, found in scan.changed.items()])
+        self.git.record((*scan.changed, *self.overviews))
+        if added or scan.gone:
+            self.git.files_moved()
         directory = self._directory
         if directory and any(directory.owners(_name(path)) for path in (*added, *scan.gone)):
             self.regroup()
@@ -67,6 +73,8 @@ class Catalog:
     def drop(self, subject: str) -> None:
         del self.store.subjects[subject]
         self.store.sources.drop(subject)
+        if subject not in self.store.files.stamps:
+            self.store.withheld.pop(subject, None)
 
     def is_ignored(self, path: str) -> bool:
         return bool(self.rules.for_path(path) or self.rules.for_file(path))
@@ -89,6 +97,9 @@ class Catalog:
     def now_ignored(self, scan: Scan) -> set[str]:
         """The files that left the index by a rule, or by a move to where a rule applies."""
         hidden = set(filter(self.rules.hides, scan.gone))
+        if not scan.gone:
+            return hidden
+        hidden |= self._moved_out_of_git(scan)
         arrived = {found.hash for found in scan.changed.values()}
         vanished = {p for p in scan.gone if self.store.files.hash(p) not in arrived} - hidden
         if not vanished:
@@ -97,6 +108,13 @@ class Catalog:
             return hidden | vanished  # what is hidden is not read, so it could be any
         names = {path.rpartition("/")[2] for path in self.hidden_files()}
         return hidden.union(path for path in vanished if path.rpartition("/")[2] in names)
+
+    def _moved_out_of_git(self, scan: Scan) -> set[str]:
+        stamps = self.store.files.stamps
+        there = [p for p in scan.changed if p not in stamps and self.git.ignored_by(p)]
+        signs = {sign for path in there for sign in (scan.changed[path].hash, _name(path))}
+        left = (path for path in scan.gone if not withheld(self.store, path).ignored_by)
+        return {path for path in left if signs & {self.store.files.hash(path), _name(path)}}
 
     def hidden_files(self) -> Iterator[str]:
         """Those that a rule hides by their name or place. They are listed, and never opened."""
@@ -111,6 +129,7 @@ class Catalog:
 
     def missing_note(self, path: str) -> Subject:
         """A named kind's note that is not in the index. It is created when it is first written."""
+        self.git.record([path])
         file = self.root / path
         is_read = not self.is_ignored(path) and Path(os.path.realpath(file)) == file
         hold = None if is_read else Hold(Cause.NEVER_READ)
@@ -119,4 +138,4 @@ class Catalog:
 
 def _name(path: str) -> str:
     """A table keeps its suffix, as it does in a link."""
-    return fold(links.title_of(path) if is_note(path) else path.rpartition("/")[2])
+    return name_key(links.title_of(path) if is_note(path) else path.rpartition("/")[2])

@@ -6,7 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
+
+from notesync.index.git_boundary import set_withheld, withheld
 from notesync.index.parsed_file import Extract
+from notesync.index.stored_secrets import Exposure, exposures, typed_over
+from notesync.index.upgrade import READER
 from notesync.index.withdraw import Withdrawal
 from notesync.model.sources import Source
 from notesync.plan import record as transitions
@@ -29,6 +34,9 @@ class Purge:
         self._texts: list[str] = []  # what the changed files hide
         # For a file that lost a Logseq block: the files that refer to it, and their subjects.
         self._lost_anchors: dict[str, dict[str, set[str]]] = {}
+        self._ignored_by_git: set[str] = set()
+        if store.meta.reader.get() != READER:
+            self._lose_secrets(exposures(store))
 
     def __bool__(self) -> bool:
         return bool(self.files or self._losers)
@@ -36,11 +44,17 @@ class Purge:
     def _lose(self, path: str, subjects: Iterable[str]) -> None:
         self._losers.setdefault(path, set()).update(subjects)
 
+    def _lose_secrets(self, found: Iterable[Exposure]) -> None:
+        for subject, path, text in found:
+            self._lose(path, [subject])
+            self._texts.append(text)
+
     def compare(self, file: Extract, changes: Mapping[str, Changed]) -> None:
         """`changes` has the file's sources before and after, by subject."""
         compared = {subject: (old, new) for subject, (old, new) in changes.items() if old}
         hidden = set(words(file.hidden_text)) if compared else set()
         for subject, (old, new) in compared.items():
+            self._lose_secrets(Exposure(subject, s.path, s.text) for s in typed_over(old, new))
             if file.path in self.files or _went_into_hiding(old, new, hidden):
                 self._lose(file.path, [subject])
             else:
@@ -52,14 +66,34 @@ class Purge:
         self._lost_anchors[path] = {file: set(sources.from_file(file)) for file in referring}
 
     def collect(self, file: Extract) -> None:
+        before = withheld(self._store, file.path)
+        if file.withheld or before.parts:
+            parts = tuple(sorted(file.withheld))
+            set_withheld(self._store, file.path, replace(before, parts=parts))
+        if before.ignored_by:
+            self._ignored_by_git.add(file.path)
         if file.hidden_text:
             self._texts.append(file.hidden_text)
         lost = self._lost_anchors.get(file.path)
-        if lost and (file.hidden_text or file.is_unreadable or file.path in self.files):
+        may_be_hidden = file.hidden_text or file.is_unreadable or before.ignored_by
+        if lost and (may_be_hidden or file.path in self.files):
             for path, subjects in lost.items():
                 self._lose(path, subjects)
 
     def follow_moves(self) -> None:
+        """When every file has been collected."""
+        self._follow_lines()
+        self._follow_git()
+
+    def _follow_git(self) -> None:
+        """It may be the file that moved, or the subject, or a pattern."""
+        store, ignored = self._store, self._ignored_by_git
+        quoting = store.history.subjects_quoting(ignored) if ignored else set()
+        if exposed := [s for s in quoting if not withheld(store, s).stays_out_of_git]:
+            for path in ignored:
+                self._lose(path, exposed)
+
+    def _follow_lines(self) -> None:
         """A line may have left one file, and be hidden in another."""
         if not (self._edited and self._texts):
             return

@@ -24,7 +24,7 @@ class Kept(StrEnum):
         return self not in (Kept.PASSAGE, Kept.COMMENT)
 
 
-class Part(Struct, frozen=True, array_like=True):
+class Part(Struct, frozen=True, order=True, array_like=True):
     line: int
     what: Kept
     mark: str = ""  # that made a passage private

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from notesync.model.withheld import Kept
+from notesync.notes.regions import Span
 from notesync.words import NO, YES
 
 MASK = "[masked]"
@@ -13,7 +14,7 @@ Found = tuple[int, int, Kept]  # where a secret starts and ends
 # A space in a label stands for any separator, or none.
 _PASSWORDS = (
     "password, passwd, pass phrase, pass code, pwd, pw, passwort, kennwort, mot de passe, "
-    "contraseña, senha, wachtwoord, lösenord, hasło, wifi key, seed phrase, recovery phrase"
+    "contraseña, senha, wachtwoord, hasło, wifi key, seed phrase, recovery phrase"
 ).split(", ")
 _KEYS = (
     "api key, api token, api secret, access key, access token, auth token, refresh token, "
@@ -26,7 +27,8 @@ _ACCOUNTS = "card number, card no, credit card, iban".split(", ")
 _VAGUE = "token, secret, key, bearer, authorization, pass, passwords".split(", ")
 _LOGINS = "login, credentials, creds".split(", ")
 _LABELS = (*_PASSWORDS, *_KEYS, *_CODES, *_ACCOUNTS, *_VAGUE, *_LOGINS)
-SIGNS = tuple({max(re.findall("[a-z]+", label), key=len) for label in _LABELS})
+_FIRST_WORD = re.compile("|".join(re.split("[^a-z]", each)[0] for each in _LABELS).encode())
+SIGNS = {label.replace(" ", gap) for label in _LABELS for gap in (" ", "", "_", "-", "\\_")}
 
 
 def _any_of(labels: list[str]) -> str:
@@ -57,15 +59,17 @@ _QUOTED = re.compile(
     r"(?:`([^`\n]{1,200})`|\"([^\"\n]{1,200})\""
     r"|'([^'\n]{1,200})'|[“„]([^“”\n]{1,200})[“”])(?!\w)"
 )
-_WORD = re.compile(r"\S{1,4000}")
+_IN_QUERY = re.compile(r"[?&]\w*$")
+_WORD = re.compile(r"\S{1,4000}+")
 _CLAUSE = re.compile(
     r"[^\n]{1,250}?(?=[.,;!?]?(?:[ \t\r]*$| +(?:[(#|]|[-–—] |\[\[))|[.,;!?] )", re.M
 )
 _DIGITS = re.compile(r"(?:[A-Z]{2})?\d(?:[ -]?\d){2,33}(?![\w/-]|[.,:]\d)")
 _USER_THEN_PASSWORD = re.compile(r"[\w.@+-]{1,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 _NO_VALUE = re.compile(
-    rf"{re.escape(MASK)}|\[\[|!?\[[^\]]*\]\(|\(\(|<[\w -]+>|\$[{{(]|\$[A-Z_]+$|\{{|%\w+%|#[a-z/-]+$"
-    r"|\w+://|www\.|[~.]?/\w+/|[\W_xX]+$|(?i:your|my)[_-]|[\w.]+[(\[]['\")]|(?:os|process)\.env"
+    rf"{re.escape(MASK[:-1])}|\[\[|!?\[[^\]]*\]\(|\(\(|<[\w -]+>|\$[{{(]|\$[A-Z_]+$|\{{"
+    r"|%\w+%|#[a-z/-]+$"
+    r"|\w+://|www\.|[~.]?/\w+/|[\W_xX]+$|(?i:your)[_-]|[\w.]+[(\[]['\")]|(?:os|process)\.env"
     r"|(?i:1password|2fa|n/a|sha-?\d+|aes-?\d+|base64|oauth2)\b|[A-Z]+(?:_[A-Z]+)+$"
     r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d+$|v?\d+(?:\.\d+)+$|\d+\+?-[a-z]+$|\d\d?\+?$"
 )
@@ -93,9 +97,10 @@ _WORDS_AND_NUMBERS = re.compile(r"(?:(?:[A-Za-z][a-z]*+\d?|[A-Z]++\d?|\d++)(?:[-
 
 def after_labels(text: str) -> Iterator[Found]:
     end = 0
-    for label in _ANY_LABEL.finditer(text):
-        lead = _LEAD.match(text, label.end()) if label.start() >= end else None
-        if lead and (span := _value(text, label.lastgroup, lead)):
+    for start in _FIRST_WORD.finditer(text.encode("ascii", "replace").lower()):
+        label = _ANY_LABEL.match(text, start.start()) if start.start() >= end else None
+        lead = label and _LEAD.match(text, label.end())
+        if label and lead and (span := _value(text, label, lead)):
             end = span[1]
             yield *span, _sort(label)
 
@@ -119,6 +124,12 @@ def under_name(name: str, value: str) -> Kept | None:
     return _sort(label) if is_secret else None
 
 
+def beside_name(name: str, value: str) -> Kept | None:
+    """Likewise for a table that has its names down the side. "Forgot password" names a page."""
+    is_plain_label = _ANY_LABEL.fullmatch(name.strip("*_: "))
+    return under_name(name, value) if is_plain_label or _is_password(value) else None
+
+
 def _sort(label: re.Match[str]) -> Kept:
     if label["account"]:
         return Kept.IBAN if label[0].lower().startswith("iban") else Kept.CARD
@@ -126,41 +137,40 @@ def _sort(label: re.Match[str]) -> Kept:
     return Kept.PASSWORD if is_password or label[0].lower().startswith("pass") else Kept.TOKEN
 
 
-def _value(text: str, label: str | None, lead: re.Match[str]) -> tuple[int, int] | None:
-    at, is_stated = lead.end(), bool(lead["sign"] or lead["verb"])
-    quoted, word = _QUOTED.match(text, at), _WORD.match(text, at)
-    if not word:
+def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
+    quoted, word = _QUOTED.match(text, lead.end()), _WORD.match(text, lead.end())
+    if not word or (lead["below"] and word[0].endswith(":")):
         return None
+    if lead[0] == "=" and _IN_QUERY.search(text, max(label.start() - 25, 0), label.start()):
+        return None  # an address has a rule of its own
     span = quoted.span(quoted.lastindex or 0) if quoted else _bare(word)
-    value = text[slice(*span)]
-    if not value or _NO_VALUE.match(value) or (lead["below"] and word[0].endswith(":")):
+    value, is_stated = text[slice(*span)], bool(lead["sign"] or lead["verb"])
+    if not value or _NO_VALUE.match(value):
         return None
-    if label in ("code", "account"):
+    if label["code"] or label["account"]:
         digits = _DIGITS.match(text, span[0])
-        fewest = 12 if label == "account" else 3
+        fewest = 12 if label["account"] else 4 if label[0].lower() == "pin" else 3
         return digits.span() if digits and len(digits[0]) >= fewest else None
-    if label == "login":
+    if label["login"]:
         pair = _USER_THEN_PASSWORD.match(text, span[0])
-        span = _bare(pair, 1) if pair else span
-        return span if pair and _is_password(text[slice(*span)]) else None
-    if label == "password":
+        return _bare(pair, 1) if pair and _is_password(pair[1]) else None
+    if label["password"]:
         if _is_password(value) or (is_stated and (quoted or _is_odd(value))):
             return span
         return _in_plain_words(text, lead) if is_stated else None
-    if label == "key" and is_stated and len(value) >= 6 and _is_odd(value) and " " not in value:
+    if label["key"] and is_stated and len(value) >= 6 and _is_odd(value) and " " not in value:
         return span
-    if value.lower() in ("basic", "token") and (word := _WORD.match(text, span[1] + 1)):
+    if value.lower() == "basic" and (word := _WORD.match(text, span[1] + 1)):
         span = _bare(word)  # an Authorization header names its scheme first
-    name = text[max(lead.start() - 6, 0) : lead.start()] if is_stated else "key"
-    return span if _is_random(text[slice(*span)], name) else None
+    return span if _is_random(text[slice(*span)], label[0] if is_stated else "key") else None
 
 
-def _bare(word: re.Match[str], group: int = 0) -> tuple[int, int]:
+def _bare(word: re.Match[str], group: int = 0) -> Span:
     """Without the punctuation of the sentence around it."""
-    return word.start(group), word.start(group) + len(word[group].rstrip(".,;:)`\"'"))
+    return word.start(group), word.start(group) + len(word[group].rstrip(".,;:)]`\"'"))
 
 
-def _in_plain_words(text: str, lead: re.Match[str]) -> tuple[int, int] | None:
+def _in_plain_words(text: str, lead: re.Match[str]) -> Span | None:
     """As in "the password is sunshine", and not in "the password is wrong"."""
     clause = _CLAUSE.match(text, lead.end())
     if not clause or (lead["below"] and " " in clause[0]):

@@ -2,8 +2,8 @@
 
 import re
 import string
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from notesync.model.withheld import Kept
 from notesync.notes import labelled, token_formats
@@ -21,10 +21,18 @@ def _in_tables(text: str) -> Iterator[Found]:
         columns = [text[slice(*cell)] for cell in _cells(text, *table.span(1))]
         at = table.start(2)
         for line in table[2].split("\n"):
-            for column, cell in zip(columns, _cells(text, at, at + len(line)), strict=False):
-                if what := labelled.under_name(column, text[slice(*cell)]):
+            cells = list(_cells(text, at, at + len(line)))
+            values = [text[slice(*cell)] for cell in cells]
+            for cell, what in zip(cells, in_row(columns, values), strict=False):
+                if what:
                     yield *cell, what
             at += len(line) + 1
+
+
+def in_row(columns: Sequence[str], values: Sequence[str]) -> Iterator[Kept | None]:
+    """For each cell, the secret that it is by its column or by the cell before it."""
+    for column, before, value in zip(columns, ["", *values], values, strict=False):
+        yield labelled.under_name(column, value) or labelled.beside_name(before, value)
 
 
 def _cells(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -53,23 +61,28 @@ _PLAIN = bytes.maketrans(
 _ALIKE = bytes.maketrans((string.ascii_letters + string.digits).encode(), b"0" * 62)
 
 
+def _as_bytes(text: str) -> bytes:
+    return text.encode("ascii", "replace")
+
+
 @cache
 def _guard() -> Callable[[bytes], set[Rule]]:
     from ahocorasick_rs import BytesAhoCorasick
 
-    signs = [(sign.encode().translate(_PLAIN), rule) for rule in RULES for sign in RULES[rule]]
+    signs = [(_as_bytes(sign).translate(_PLAIN), rule) for rule in RULES for sign in RULES[rule]]
     search = BytesAhoCorasick([sign for sign, _ in signs]).find_matches_as_indexes
     return lambda data: {signs[hit[0]][1] for hit in search(data, overlapping=True)}
 
 
 def rules_for(text: str) -> list[Rule]:
-    data = text.encode(errors="replace")
+    data = _as_bytes(text)
     wanted = _guard()(data.translate(_PLAIN))
     rules = [rule for rule in RULES if rule in wanted] if wanted else []
     has_long_run = b"0" * token_formats.LONG_RUN in data.translate(_ALIKE)
     return [token_formats.vendors_keys, *rules] if has_long_run else rules
 
 
+@lru_cache(maxsize=4)  # a note is asked what it keeps back just after it is masked
 def find(text: str) -> list[Found]:
     """In order, and with those that overlap joined."""
     joined: list[Found] = []

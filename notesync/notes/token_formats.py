@@ -29,7 +29,7 @@ _NO_PLAIN_HASH = re.compile(r"[A-Z]\d|\d[A-Z]|[A-Z]{4}|eyJ|-us\d|xox")
 _REST_OF_KEY = re.compile(r"[\w.+/=-]*[\w=]|", re.A)
 _IN_ADDRESS = re.compile(
     r"://[^\s:/@]{0,200}+:(?!\d+[/?#])([^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])"
-    r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|signature)="
+    r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|amz-signature)="
     r"([^\s&#)>\]\"']{6,})"
     r"|/api/webhooks/\d+/([\w-]{20,})|otpauth://(\S+)"
     r"|\bcurl [^\n]{0,200}?-u +['\"]?[^\s:]+:([^\s'\"]+)",
@@ -52,7 +52,7 @@ _IBAN = re.compile(
     r"(?<![^\W_])[A-Z]{2}\d\d(?:[ \xa0-]?[A-Z0-9]{4}){2,7}(?:[ \xa0-]?[A-Z0-9]{1,3})?", re.I
 )
 _CARD = re.compile(
-    r"(?<![\w/.=+#-])(?<!\d{4}[ \xa0])"
+    r"(?<![\w/.+#-])(?<!\d{4}[ \xa0])"
     r"(?:\d{14,16}|\d{4}([ \xa0.-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))"
     r"(?![\w-]|[.,]\d{1,2}\b(?!/)|\1\d{4}\b)"
 )
@@ -106,10 +106,10 @@ def private_keys(text: str) -> Iterator[Found]:
 
 
 def ibans(text: str) -> Iterator[Found]:
-    from stdnum import iban
-
     at = 0
     while found := _IBAN.search(text, at):
+        from stdnum import iban
+
         # The pattern may have taken in the next word.
         ends = (end for end in range(found.end(), found.start() + 14, -1) if _ends_word(text, end))
         start = found.start()
@@ -124,9 +124,9 @@ def _ends_word(text: str, at: int) -> bool:
 
 
 def cards(text: str) -> Iterator[Found]:
-    from stdnum import luhn
-
     for found in _CARD.finditer(text):
+        from stdnum import luhn
+
         digits = re.sub(r"\D", "", found[0])
         is_card = _ISSUED.fullmatch(digits) and luhn.is_valid(digits)
         if is_card and not names_another_number(text[max(found.start() - 40, 0) : found.start()]):

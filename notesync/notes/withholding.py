@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from notesync.model.withheld import Kept, Part
 from notesync.notes import private, secrets
+from notesync.notes.labelled import MASK
 from notesync.notes.markdown import Node, row
 from notesync.notes.properties import Properties, Property
 from notesync.notes.regions import Mark, Region
@@ -23,10 +24,13 @@ def masked_row(node: Node, parts: list[Part]) -> Node:
     """What it masks is added to `parts`."""
     if not secrets.rules_for(node.text):
         return node
-    results = [secrets.masked_value(column, value) for column, value in node.cells]
+    columns, values = zip(*node.cells, strict=True)
+    results = [
+        (MASK, [what]) if what else secrets.masked_value(column, value)
+        for (column, value), what in zip(node.cells, secrets.in_row(columns, values), strict=True)
+    ]
     parts += (Part(node.line, what) for _, each in results for what in each)
-    columns = [secrets.masked(column) for column, _ in node.cells]
-    return row(node.line, columns, [value for value, _ in results])
+    return row(node.line, [*map(secrets.masked, columns)], [value for value, _ in results])
 
 
 def private_part(line: int, text: str) -> Part:

@@ -1,0 +1,180 @@
+"""A secret's value is masked, the rest of its line stays, and nothing ordinary is touched."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from notesync.notes import secrets, token_formats
+from tests.reading.shelf import beside_client, texts_in
+from tests.world import DAILY
+
+# Made up, and put together here so that no scanner takes this file for a leak.
+NOISE = "q7Lm2Xv9Rt4Kd8Wn3Hs6Bz1Jc5Fy0PgUa2Ee7Ni4Oo9T"
+KEY_LINES = [NOISE + "Zx81", NOISE[::-1] + "Yw72", "Qk9=="]
+PRIVATE_KEY = "\n".join(
+    ["-----BEGIN RSA PRIVATE" + " KEY-----", *KEY_LINES, "-----END RSA PRIVATE KEY-----"]
+)
+MASKED = [
+    *(
+        (line, "Tr0ub4dor&3x")
+        for line in (
+            "admin password is {}",
+            "admin password is {}, says Ilse",
+            "the password for the staging site is now {}.",
+            "Password: {}",
+            "**Password:** {}",
+            "**Password**: `{}`",
+            "password (wifi) - {}",
+            "password {} works",
+            "changed the password to {}",
+            "pw={}",
+            "pass: {}",
+            "DB_PASSWORD={}",
+            '"adminPassword": "{}"',
+            "WLAN-Passwort lautet {}",
+            "login: admin / {}",
+            "the password is\n{}",
+            "[password:: {}]",
+            "postgres://app:{}@db.example.com/shop",
+            "secret = {}",
+        )
+    ),
+    ("the password is sunshine", "sunshine"),
+    ("the wifi password is sunshine and the door is open", "sunshine"),
+    ("passphrase: correct horse battery staple", "correct horse battery staple"),
+    ('password is "open the gate"', "open the gate"),
+    ("password: p*ss_w*rd<b>", "p*ss_w*rd<b>"),
+    ("ftp://ilse:sunshine@example.com", "sunshine"),
+    ("https://example.com/feed?a=1&access_token={}&b=2", NOISE),
+    ("the PIN is 4821", "4821"),
+    ("API key: {}", "9f8e7d6c5b4a39281706f5e4d3c2b1a0"),
+    ("Authorization: Bearer {}", NOISE),
+    ("AWS_SECRET_ACCESS_KEY={}", NOISE[:20] + "/" + NOISE[20:39]),
+    *(
+        ("use {} for now", key)
+        for key in (
+            "sk-ant-api03-" + NOISE,
+            "sk-proj-" + NOISE,
+            "ghp_" + NOISE[:36],
+            "ghp\\_" + NOISE[:36],
+            "sk_live_" + NOISE[:24],
+            "AKIA" + NOISE[:16].upper(),
+            "AIza" + NOISE[:35],
+            "xoxb-" + "1234567890-1234567890-" + NOISE[:24],
+            f"SG.{NOISE[:22]}.{NOISE[:43]}",
+            f"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{NOISE}",
+            "DE89 3704 0044 0532 0130 00",
+            "GB82WEST12345698765432",
+            "be68 5390 0754 7034",
+            "4111 1111 1111 1111",
+            "5555-5555-5555-4444",
+            "378282246310005",
+        )
+    ),
+    ("card 4111 1111 1111 1111 12/29", "4111 1111 1111 1111"),
+    ("card number: 4111 1111 1111 1112", "4111 1111 1111 1112"),
+]
+ORDINARY = [
+    "The password page is broken",
+    "The password is wrong, and the token is expired.",
+    "Their password was reset on Monday",
+    "The password is in 1Password",
+    "Password: see the shared vault",
+    "Password: [[Logins]]",
+    "password reset 2031-03-04",
+    "Forgot password: users get an error",
+    "The password is 12 characters long",
+    "password = ${DB_PASSWORD}",
+    "API key: YOUR_API_KEY",
+    "the API key is missing",
+    "The key is Q3-2031 revenue; the secret is patience",
+    "Token: 4096 at most, first pass: done",
+    "Order 4111111111111111 has shipped",
+    "Order 1234 5678 9012 3456, invoice 2031-0042, phone +49 30 1234 5678",
+    "VAT DE123456789, tracking 1Z999AA10123456784",
+    "commit 9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c",
+    "https://example.com:8080/a@b and https://docs.example.com/d/" + NOISE,
+    "risk-assessment-for-the-second-quarter and sk-learn-is-a-python-library",
+    "ssh://git@example.com/shop.git",
+]
+
+
+@pytest.mark.parametrize(("line", "secret"), MASKED)
+def test_only_the_value_is_masked(line, secret):
+    line = line.replace("{}", secret)
+    assert secrets.masked(line) == line.replace(secret, "[masked]")
+
+
+@pytest.mark.parametrize("line", ORDINARY)
+def test_what_only_speaks_of_a_secret_stays(line):
+    assert secrets.masked(line) == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nclient: Orlen Bakery\npassword: sunshine\n---\n",
+        "---\nclient: Orlen Bakery\nwifi:\n  password: sunshine\n---\n",
+        "---\nclient: Orlen Bakery\ntitle: The password is sunshine\n---\n",
+        "client:: [[Orlen Bakery]]\nadmin-password:: sunshine\n",
+        "## Password: sunshine\n\n[[Orlen Bakery]] rang.\n",
+        "- [[Orlen Bakery]]\n  - Password:\n    - sunshine\n",
+        "| Client | Admin password |\n|---|---|\n| [[Orlen Bakery\\|Orlen]] | sunshine |\n",
+        "| [[Orlen Bakery]] | |\n|---|---|\n| Password | sunshine |\n",
+        "## [[Orlen Bakery]]\n```\nPASSWORD=sunshine\n```\n",
+        "[[Orlen Bakery]] pass%%x%%word is sunshine\n",
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_it_is_masked_wherever_it_stands(text, newline):
+    sources = repr(beside_client(text.replace("\n", newline), "Logins.md").sources())
+    assert "[masked]" in sources
+    assert "sunshine" not in sources
+
+
+@pytest.mark.parametrize("columns", ["name,url,username,password", "name,uri,user,login_password"])
+def test_a_password_managers_export_keeps_its_other_columns(columns):
+    (row,) = texts_in(f"{columns}\nOrlen Bakery,orlen.example,ilse,sunshine\n", "Logins.csv")
+    assert row.endswith("ilse; " + columns.rpartition(",")[2] + ": [masked]")
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        PRIVATE_KEY,
+        f"```\n{PRIVATE_KEY}\n```",
+        PRIVATE_KEY.replace("\n", "\n\n"),
+        PRIVATE_KEY.replace("\n", "\\n"),
+        "> " + PRIVATE_KEY.replace("\n", "\n> "),
+        PRIVATE_KEY.partition("\nQk9")[0],
+    ],
+)
+def test_a_private_key_is_masked_whole_and_moves_no_line(key):
+    text = f"## [[Orlen Bakery]]\n\n{key}\n\nThey paid.\n"
+    shelf = beside_client(text)
+    assert not any(line[:8] in repr(shelf.sources()) for line in KEY_LINES)
+    assert (shelf.sources()[-1].text, shelf.sources()[-1].line) == ("They paid.", text.count("\n"))
+    assert [(part.line, part.what) for part in shelf.extracts[DAILY].withheld] == [
+        (text.count("\n", 0, text.index("BEGIN")) + 1, "private key")
+    ]
+
+
+PIECES = [
+    *(line.replace("{}", secret) for line, secret in MASKED),
+    *ORDINARY,
+    PRIVATE_KEY,
+    *(" ", "\n", ": ", "|a|Pwd|\n|-|-|\n|b|c1x|"),
+]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=3), st.sampled_from([str, str.upper, str.title]))
+def test_the_guard_hides_no_match(pieces, spelled):
+    text = spelled(" ".join(pieces))
+    spared = {*secrets.RULES, token_formats.vendors_keys}.difference(secrets.rules_for(text))
+    assert not [found for rule in spared for found in rule(text)]
+
+
+def test_what_is_masked_is_not_found_again():
+    masked = (secrets.masked(line.replace("{}", secret)) for line, secret in MASKED)
+    assert not list(filter(secrets.find, masked))
