@@ -76,11 +76,13 @@ class Model:
         if is_review(prompt):
             return APPROVAL
         sources = list(sources_in(prompt).items())[-5:]
-        wording = self.voice + "".join(chr(ord("a") + int(d)) for d in str(len(self.prompts)))
+        news = re.findall(r'<source id="(\w+)"[^>]* new="', prompt.user)[-3:]
+        # Small words alone differ, so that it is a rewording.
+        wording = self.voice + " ".join(chr(ord("a") + int(d)) for d in str(len(self.prompts)))
         headline = {
             "text": f"Things stand thus, in wording {wording}.",
             # With the tasks among them, so that a tick is a change that needs a call.
-            "sources": list(dict.fromkeys([*list(_story(prompt))[-1:], *dict(sources)])),
+            "sources": list(dict.fromkeys([*list(_story(prompt))[-1:], *dict(sources), *news])),
         }
         points = [{"text": _gist(text), "sources": [source]} for source, text in sources]
         return json.dumps({"headline": headline, "points": points})

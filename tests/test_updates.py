@@ -1,5 +1,7 @@
 """An update sends what is new. A full pass sends all that fits."""
 
+import json
+
 import pytest
 
 from tests.model import reply, sources_in
@@ -26,7 +28,7 @@ def test_an_update_sends_little_and_declares_the_rest(world):
     assert len(sent(world)) == 33
     world.append(DAILY, "\n[[Orlen Bakery]] bought an oven.\n")
     assert world.run() == ONE_CALL_ONE_WRITE
-    assert "[[Orlen Bakery]] bought an oven." in sent(world)
+    assert "Orlen Bakery bought an oven." in sent(world)
     assert len(sent(world)) < 12
     left_out = 34 - len(sent(world))
     assert f"left out {left_out} sources" in world.model.prompts[-1].user
@@ -51,14 +53,21 @@ def test_much_that_is_new_makes_a_full_pass(world):
 
 
 def test_an_update_never_keeps_a_claim_whose_source_is_gone(world):
-    assert "send quote" in world.summary()
-    stubborn = world.model.last_reply
-    world.edit(DAILY, "- [ ] Send quote to [[Orlen Bakery]]", "")
+    def stubborn(prompt):
+        return reply(
+            prompt,
+            "They bought a mixer." if "mixer" in prompt.user else "All is well.",
+            "They bought a mixer.",
+        )
+
+    world.append(DAILY, "\n[[Orlen Bakery]] bought a mixer.\n")
     world.model.script.append(stubborn)
-    assert world.run().calls == [CLIENT, CLIENT]
-    assert world.outcomes()[-2] == "rejected"
-    assert "send quote" not in world.model.prompts[-1].user.lower()
-    assert "send quote" not in world.summary()
+    world.run()
+    world.model.script.append(stubborn)
+    world.edit(DAILY, "bought a mixer", "rang")
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert "mixer" not in world.model.prompts[-1].user
+    assert "mixer" not in world.summary()
 
 
 def test_nor_one_whose_sentence_is_cut_out_of_a_passage(world):
@@ -74,3 +83,93 @@ def test_nor_one_whose_sentence_is_cut_out_of_a_passage(world):
     assert world.run().calls == [CLIENT, CLIENT]
     assert "landlord" not in world.model.prompts[-2].user
     assert "landlord" not in world.summary()
+
+
+def answer(headline, keep=(), points=()):
+    """An update. A headline or point in words cites the last source."""
+
+    def answering(prompt):
+        def claim(said):
+            return said if isinstance(said, int) else {"text": said, "sources": [last]}
+
+        last = list(sources_in(prompt))[-1]
+        return json.dumps(
+            {"headline": claim(headline), "keep": keep, "points": [*map(claim, points)]}
+        )
+
+    return answering
+
+
+def lines(world):
+    return world.summary().splitlines()[1:]
+
+
+def test_lines_kept_by_number_stay_the_same_to_the_byte(world):
+    before = lines(world)
+    world.append(DAILY, "\n[[Orlen Bakery]] bought an oven.\n")
+    world.model.script.append(answer("They bought an oven.", keep=[4, 2, 99]))
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert lines(world)[:3] == ["> **They bought an oven.**", before[1], before[3]]
+
+
+def test_a_spelling_fix_is_no_news(world):
+    world.edit(CLIENT, "They bake rye bread", "They bake rye breads")
+    world.run()
+    assert 'edit="small"' in world.model.prompts[-1].user
+    assert 'new="yes"' not in world.model.prompts[-1].user
+
+
+@pytest.mark.parametrize("now", ["has not paid", "hasn't paid", "has unpaid", "may have paid"])
+def test_an_edit_that_turns_a_source_takes_its_claim_away(make_world, now):
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] has paid the bill.\n"})
+    world.model.script.append(lambda prompt: reply(prompt, "The bill is settled."))
+    world.run()
+    world.edit(DAILY, "has paid", now)
+    world.run()
+    assert "settled" not in world.model.prompts[1].user
+
+
+def test_every_source_behind_a_removed_claim_is_sent_again(make_world):
+    rent, opening = "Journal/2030-12-01.md", "Journal/2030-12-02.md"
+    old = {rent: "[[Orlen Bakery]] rent is $900.\n", opening: "[[Orlen Bakery]] opens 3 May.\n"}
+    world = make_world({**BASE_VAULT, **DAYS, **old})
+    both = {"text": "The rent is $900, and it opens 3 May.", "sources": ["3", "4"]}
+    headline = {"text": "They bake rye bread.", "sources": ["2"]}
+    world.model.script.append(json.dumps({"headline": headline, "points": [both]}))
+    world.run()
+    assert both["text"] in world.summary()
+    world.edit(rent, "900", "950")
+    world.run()
+    assert "Orlen Bakery opens 3 May." in sent(world)
+    assert len(sent(world)) < 12
+
+
+def test_a_claim_that_calls_a_ticked_task_open_is_not_offered_or_accepted(make_world):
+    world = make_world()
+    said = {
+        "text": "They bake rye bread, and the quote is still to be sent.",
+        "sources": ["2", "3"],
+    }
+    draft = json.dumps({"headline": {"text": "All is well.", "sources": ["2"]}, "points": [said]})
+    world.model.script.append(draft)
+    world.run()
+    world.model.script.append(draft)
+    assert "still to be sent" in world.summary()
+    world.tick_task()
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert "still to be sent" not in world.model.prompts[-1].user + world.summary()
+
+
+def test_an_age_out_that_keeps_everything_writes_nothing(world):
+    world.model.script.append(answer(1, keep=[2, 3, 4, 5, 6]))
+    assert world.wait(days=8) == ([CLIENT], [])
+    assert "Today is Wed 2031-03-12" in world.model.prompts[-1].user
+
+
+def test_an_age_out_that_adds_a_negation_is_written(make_world):
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] asked about the quote.\n"})
+    world.model.script.append(lambda prompt: reply(prompt, "The quote has been sent."))
+    world.run()
+    world.model.script.append(lambda prompt: reply(prompt, "The quote has not been sent."))
+    assert world.wait(days=8).writes == [CLIENT]
+    assert "has not been sent" in world.summary()

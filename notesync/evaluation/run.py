@@ -13,6 +13,7 @@ from notesync.config.account import DIGEST, Account
 from notesync.errors import NotesyncError
 from notesync.evaluation.scenario import Scenario
 from notesync.evaluation.scenarios import GOOD_ENOUGH
+from notesync.index.moved import register
 from notesync.model.calls import Call, Outcome, Trigger
 from notesync.model.replies import Score
 from notesync.store.spend import SPEND_FILE, Spend
@@ -63,7 +64,7 @@ def run(
         return
     meter = Meter(connect(account))
     # This needs no lock: the ledger is only added to, and no process keeps a copy of it.
-    store = Store(places.register(root) / STATE_FILE if root else None, owns=False)
+    store = Store(register(root) / STATE_FILE if root else None, owns=False)
     spend = Spend(places.state_folder() / SPEND_FILE)
     with closing(store.database), closing(spend.database):
         billing = Billing(spend, store.ledger, "eval")
@@ -75,7 +76,7 @@ def run(
 
 
 def _billed(attempt: Attempt, call: Call, account: Account, billing: Billing) -> Result:
-    reservations = billing.reserve(attempt.worst_cases(call), account.budget)
+    reservations = attempt.reserve(call, lambda calls: billing.reserve(calls, account.budget))
     if reservations is None:
         raise NotesyncError("The budget is spent.", "Wait, or raise it in config.toml.")
     result = attempt.run(call)

@@ -21,6 +21,7 @@ from notesync.sources.today import on_day
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.billing import total_cost
 from notesync.summarize.digest import digest
+from notesync.summarize.open_items import shown
 from notesync.summarize.result import Result
 from notesync.text import words
 
@@ -60,8 +61,9 @@ class Scenario(Struct, frozen=True):
         cost = total_cost([call.cost_usd for call in result.calls])
         if not result.reply:
             return Score(self.name, False, f"No usable reply. {result.error}", cost)
-        fault = self._fault(result.reply, assignment.previous)
-        return Score(self.name, not fault, fault, cost, result.reply.text)
+        reply = shown(result.reply, assignment)
+        fault = self._fault(reply, assignment.previous and shown(assignment.previous, assignment))
+        return Score(self.name, not fault, fault, cost, reply.text)
 
     def _fault(self, reply: Reply, previous: Reply | None) -> str:
         def has(pattern: str, text: str) -> bool:

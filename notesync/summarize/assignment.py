@@ -12,6 +12,7 @@ from notesync.model.replies import Reply
 from notesync.model.sources import Source
 from notesync.model.subjects import Subject
 from notesync.sources.changes import Edit, diff
+from notesync.sources.story import is_bare_task
 from notesync.summarize import selection
 from notesync.summarize.contract import Contract
 from notesync.summarize.previous import Previous
@@ -51,7 +52,7 @@ class Assignment(Struct, frozen=True):
 
     def is_open_item(self, source: Source) -> bool:
         """Whether it is a task that code states, so that the model need not."""
-        return bool(source.task) and self.kind.lists_open_items
+        return is_bare_task(source) and self.kind.lists_open_items
 
     def select(self, limit: int = selection.FULL_TOKENS) -> Selection:
         """The sources to send: many in a full pass, and few in an update."""

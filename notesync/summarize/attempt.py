@@ -1,23 +1,32 @@
 """One attempt at a summary: draft, check, review. It touches no state, so it can run in a pool."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from notesync.model.calls import Call, Outcome
 from notesync.model.replies import MAX_ROUNDS, Claim, Finding, Reply, Review
-from notesync.summarize import prompt, review
+from notesync.sources.story import reply_of
+from notesync.summarize import prompt, review, second_opinion
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.checks.grounding import Grounds, check_gone, check_grounding
+from notesync.summarize.checks.judge import Dropped, Judge, Judgement
 from notesync.summarize.contract import RejectedError, decode
 from notesync.summarize.draft import read
 from notesync.summarize.meter import Meter
-from notesync.summarize.providers import CallError, Prompt, ProviderError, TooLongError
+from notesync.summarize.providers import (
+    CallError,
+    Prompt,
+    ProviderError,
+    RefusedError,
+    TooLongError,
+)
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
 from notesync.text import clip, count, short_hash
 
 Ask = Callable[[Prompt], str]
+T = TypeVar("T")
 
 _CITED_CHARS = 600  # of a source that only the reviewer is sent
 
@@ -26,48 +35,73 @@ class Attempt:
     def __init__(self, assignment: Assignment, chosen: Selection, meter: Meter) -> None:
         self._assignment, self._chosen, self._meter = assignment, chosen, meter
         self.prompt = prompt.build(assignment, chosen)
-        self._ids = chosen.numbers.keys() | chosen.previous.cited
-        self._sources = [source for source in assignment.sources if source.id in self._ids]
+        self._judge = Judge(assignment, chosen)
+        self._can_pay_a_reviewer = True
 
     def worst_cases(self, call: Call) -> list[Call]:
-        """What to reserve: a draft that cannot be reviewed would be money wasted."""
-        prompts = [self.prompt]
-        if self._assignment.kind.review:
-            longest = self.prompt.user + "x" * 2 * self._assignment.kind.max_chars
-            prompts.append(Prompt(review.SYSTEM, longest, {}, review.MAX_TOKENS))
-        return [self._meter.worst_case(call, each) for each in prompts]
+        """The least to reserve: a draft that must be reviewed, and cannot be, is money wasted."""
+        return self._draft_and_review(call)[: 1 + self._assignment.kind.review]
+
+    def reserve(self, call: Call, reserve: Callable[[list[Call]], T | None]) -> T | None:
+        """With a review for doubtful claims if the budget has room, and otherwise without."""
+        reserved = reserve(self._draft_and_review(call))
+        if reserved is None and not self._assignment.kind.review:
+            self._can_pay_a_reviewer = False
+            return reserve(self.worst_cases(call))
+        return reserved
+
+    def _draft_and_review(self, call: Call) -> list[Call]:
+        unsent = len(self._chosen.previous.cited - self._chosen.numbers.keys())
+        more = 2 * self._assignment.kind.max_chars + unsent * _CITED_CHARS
+        longest = Prompt(review.SYSTEM, self.prompt.user + "x" * more, {}, review.MAX_TOKENS)
+        return [self._meter.worst_case(call, each) for each in (self.prompt, longest)]
 
     def run(self, call: Call) -> Result:
-        result = Result()
+        result, chosen = Result(), self._chosen
 
         def ask(asked: Prompt) -> str:
             return self._meter.ask(asked, call, result.calls)
 
         try:
-            draft = self._checked(
-                read(ask(self.prompt), self._chosen.sources, self._chosen.previous)
-            )
+            judgement = self._judge.judge(read(ask(self.prompt), chosen.sources, chosen.previous))
+            reply, dropped = judgement.reply, judgement.dropped
             if self._assignment.kind.review:
-                self._review(draft, ask, result)
-            result.reply = draft
+                self._review(reply, ask, result)
+            elif judgement.doubtful:
+                refused = self._second_opinion(judgement, ask, result)
+                contract, dropped = self._assignment.contract, dropped + refused
+                reply = second_opinion.without(judgement, refused, chosen.sources, contract)
+            result.calls[0] = replace(result.calls[0], detail=" ".join(map(str, dropped)))
+            result.reply = reply
         except (RejectedError, CallError, ProviderError, TooLongError) as error:
             result.error = error
         return result
 
-    def _grounds(self, *also: str) -> Grounds:
-        return Grounds.of(self._assignment.subject, self._assignment.kind, self._sources, *also)
-
-    def _checked(self, reply: Reply) -> Reply:
-        reply = self._assignment.contract.check(reply, self._ids)
-        check_grounding(reply, self._grounds(self.prompt.user))
-        check_gone(reply, self._chosen.previous.gone, self._sources)
-        return reply
+    def _second_opinion(self, judgement: Judgement, ask: Ask, result: Result) -> list[Dropped]:
+        doubtful = judgement.doubtful
+        if not self._can_pay_a_reviewer:
+            return second_opinion.unapproved(doubtful, "the budget has no room for a review")
+        draft = reply_of([each.claim for each in doubtful])
+        needed = {source for claim in draft.claims for source in claim.sources}
+        needed |= {source.id for each in doubtful for source in each.against}
+        doubts = {each.claim: each.doubt for each in doubtful}
+        try:
+            standing = self._ask_reviewer(draft, self._shown(needed), (), doubts, ask, result)
+        except (CallError, TooLongError) as error:
+            result.calls[-1] = replace(result.calls[-1], detail=str(error))
+            return second_opinion.unapproved(doubtful, "its review failed")
+        # The findings are logged, and none is carried forward: its claim is gone.
+        result.review = self._assignment.record.review
+        return second_opinion.objected_to(doubtful, standing)
 
     def _review(self, draft: Reply, ask: Ask, result: Result) -> None:
-        """Raises unless the draft is approved."""
+        """Raises unless the whole draft is approved."""
         state = self._review_so_far(draft)
         if state.draft != short_hash(draft.text) and state.rounds < MAX_ROUNDS:
-            state = self._another_round(state, draft, ask, result)
+            cited = {source for claim in draft.claims for source in claim.sources}
+            shown = self._shown(cited | self._chosen.numbers.keys())
+            standing = self._ask_reviewer(draft, shown, state.findings, {}, ask, result)
+            state = Review(standing, state.fingerprint, state.rounds + 1, short_hash(draft.text))
         result.review = state
         if state.open:
             first = state.open[0]
@@ -81,38 +115,47 @@ class Attempt:
         if state.open:
             return state if has_same_sources else Review(state.findings, fingerprint)
         # The same words stay approved for as long as they rest on the same sources.
-        stays_approved = has_same_sources or draft == self._assignment.previous
+        is_as_before = draft == self._assignment.previous and not self._chosen.previous.news
+        stays_approved = has_same_sources or is_as_before
         return Review(state.findings, fingerprint, draft=state.draft if stays_approved else "")
 
-    def _another_round(self, state: Review, draft: Reply, ask: Ask, result: Result) -> Review:
+    def _ask_reviewer(
+        self,
+        draft: Reply,
+        shown: Selection,
+        earlier: Sequence[Finding],
+        doubts: Mapping[Claim, str],
+        ask: Ask,
+        result: Result,
+    ) -> tuple[Finding, ...]:
+        """The findings that stand."""
         assignment, contract = self._assignment, self._assignment.contract
-        shown = self._with_cited(draft)
-        sources, numbers = prompt.sources_part(assignment, shown), shown.numbers
-        claims = [Claim(c.text, tuple(str(numbers[s]) for s in c.sources)) for c in draft.claims]
-        numbered = Reply(claims[0], tuple(claims[1:]))
-        asked = review.build(prompt.request_part(assignment), sources, numbered, state.findings)
+        parts = prompt.request_part(assignment), prompt.sources_part(assignment, shown)
+        asked = review.build(*parts, review.draft_part(draft, shown.numbers, doubts), earlier)
         try:
             response = decode(ask(asked), review.Response)
+        except RefusedError:
+            raise
         except (RejectedError, CallError) as error:
             raise CallError(f"The review failed, which is no approval. {error}") from None
-        gate = review.Gate(draft, self._grounds(draft.text, contract.describe()), contract)
-        standing, result.findings = gate.admit(response, state.findings)
-        state = Review(standing, state.fingerprint, state.rounds + 1, short_hash(draft.text))
-        detail = _summary_of(result.findings, state)
+        grounds = self._judge.grounds(shown.sources, draft.text, contract.describe())
+        standing, result.findings = review.Gate(draft, grounds, contract).admit(response, earlier)
+        detail = _summary_of(result.findings, Review(standing))
         result.calls[-1] = replace(result.calls[-1], outcome=Outcome.REVIEWED, detail=detail)
-        return state
+        return standing
 
-    def _with_cited(self, draft: Reply) -> Selection:
+    def _shown(self, ids: Collection[str]) -> Selection:
         """In an update, a kept claim may cite a source that was not sent again."""
-        chosen = self._chosen
-        cited = {source for claim in draft.claims for source in claim.sources}
-        unsent = cited - {source.id for source in chosen.sources}
-        extra = [source for source in self._sources if source.id in unsent]
+        chosen, sent = self._chosen, self._chosen.numbers
+        wanted = [source for source in self._judge.sources.values() if source.id in ids]
+        long = {s.id for s in wanted if s.id not in sent and len(s.text) > _CITED_CHARS}
         return replace(
             chosen,
-            sources=chosen.sources + [replace(s, text=clip(s.text, _CITED_CHARS)) for s in extra],
-            left_out=chosen.left_out - len(extra),
-            cut=chosen.cut | {source.id for source in extra if len(source.text) > _CITED_CHARS},
+            sources=[
+                replace(s, text=clip(s.text, _CITED_CHARS)) if s.id in long else s for s in wanted
+            ],
+            left_out=len(self._assignment.sources) - len(wanted),
+            cut=frozenset(long | chosen.cut.intersection(ids)),
         )
 
 

@@ -1,7 +1,7 @@
 """What a reply must be like. The producer, the checker and the reviewer all read this one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +11,7 @@ from notesync.config.kinds import CLAIM_CHARS, Kind
 from notesync.model.replies import Claim, Reply
 from notesync.notes import inert
 from notesync.notes.regions import MARKER_WORDS
+from notesync.text import count
 
 T = TypeVar("T")
 
@@ -56,35 +57,32 @@ class Contract(Struct, frozen=True):
         return json_object(points=points, headline=claim)
 
     def check(self, reply: Reply, ids: Collection[str]) -> Reply:
-        """Returns the reply as plain text."""
-        claims = [Claim(as_text(c.text), tuple(dict.fromkeys(c.sources))) for c in reply.claims]
-        if not all(claim.text for claim in claims):
-            raise RejectedError("The reply has an empty part.", "Give each part its text.")
-        claims[1:] = {point.text: point for point in claims[1:]}.values()  # small models repeat
-        self._check_length(claims)
-        if unknown := [cited for claim in claims for cited in claim.sources if cited not in ids]:
-            problem = f"The reply cites {inert.plain(unknown[0])[:40]!r}, which is no source."
-            raise RejectedError(problem, "Cite only the ids of the sources given.")
-        if not all(claim.sources for claim in claims):
-            fix = "List at least one source id for the headline and for each point."
-            raise RejectedError("A part of the reply cites no source.", fix)
+        """For a reply that code wrote, which must be right as a whole. Returns it as plain text."""
+        claims: list[Claim] = []
+        for said in reply.claims:
+            claim = Claim(as_text(said.text), tuple(filter(ids.__contains__, said.sources)))
+            if fault := self.fault_of(claim) or self.lack_of_room(claims, claim):
+                raise RejectedError(f"A part of the reply cannot stand: {fault}.", "")
+            claims.append(Claim(claim.text, tuple(dict.fromkeys(claim.sources))))
         return Reply(claims[0], tuple(claims[1:]))
 
-    def _check_length(self, claims: list[Claim]) -> None:
-        lengths = [len(claim.text) for claim in claims]
-        total, points = sum(lengths), len(claims) - 1
-        if points > self.max_points:
-            raise RejectedError(
-                f"The reply has {points} points.", f"Give at most {self.max_points}."
-            )
-        if total > self.max_chars:
-            fix = f"Write at most {self.max_chars} characters in all."
-            raise RejectedError(f"The reply is too long, at {total} characters.", fix)
-        if max(lengths) > CLAIM_CHARS:
-            fix = f"Write at most {CLAIM_CHARS} characters in the headline, and in each point."
-            raise RejectedError(f"A part is too long, at {max(lengths)} characters.", fix)
-        if total < self.min_chars:
-            fix = f"Write at least {self.min_chars} characters in all."
+    def fault_of(self, claim: Claim) -> str:
+        if not claim.text:
+            return "it is empty, or not plain text"
+        if len(claim.text) > min(CLAIM_CHARS, self.max_chars):
+            return f"it is longer than {min(CLAIM_CHARS, self.max_chars)} characters"
+        return "" if claim.sources else "it must cite sources, and only ids that were given"
+
+    def lack_of_room(self, claims: Sequence[Claim], point: Claim) -> str:
+        """Why the point cannot follow those claims, if it cannot."""
+        if len(claims) > self.max_points:
+            return f"there is room for {count(self.max_points, 'point')}"
+        is_too_long = sum(len(claim.text) for claim in (*claims, point)) > self.max_chars
+        return f"there is room for {self.max_chars} characters" if is_too_long else ""
+
+    def check_least(self, draft: Reply) -> None:
+        if (total := sum(len(claim.text) for claim in draft.claims)) < self.min_chars:
+            fix = f"Write at least {self.min_chars} characters in all. It was:\n{draft.text}"
             raise RejectedError(f"The reply is too short, at {total} characters.", fix)
 
 

@@ -8,9 +8,12 @@ from msgspec import Struct
 
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
+from notesync.notes import inert
 from notesync.summarize.contract import Contract, RejectedError, as_text, decode, json_object
 from notesync.summarize.previous import Previous
+from notesync.text import clip
 
+_SHOWN_CHARS = 600
 _NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
 
 
@@ -38,7 +41,11 @@ def schema(contract: Contract, previous: Previous, may_keep_headline: bool) -> d
 
 def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
     """Unchecked. A claim has no sources if it cites one that was not given."""
-    answer = decode(text, _Answer)
+    try:
+        answer = decode(text, _Answer)
+    except RejectedError as error:
+        shown = clip(inert.printable(text.strip()), _SHOWN_CHARS)
+        raise RejectedError(error.problem, f"{error.fix} It was: {shown or 'empty'}") from None
     ids = {number: source.id for number, source in enumerate(sent, 1)}
     old = dict(enumerate(previous.standing, 1))
     by_text = {claim.text: claim for claim in previous.standing}

@@ -1,5 +1,6 @@
 """What the edits since the previous summary leave of it, and which of them are news."""
 
+from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -9,12 +10,14 @@ from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.notes import links
 from notesync.sources.changes import Edit
-from notesync.summarize.checks.signals import is_signal
+from notesync.sources.story import is_bare_task
+from notesync.summarize.checks.signals import Signal, signals_in
 from notesync.text import words
 from notesync.words import FUNCTION_WORDS
 
 _SHORTEST_TYPO = 5  # in a shorter word, one letter is too often another word
 _MOST_TYPOS = 3
+_TURNING = Signal.NEGATION | Signal.LACK | Signal.HEDGE | Signal.GRAVE
 
 
 class Previous(Struct, frozen=True):
@@ -34,7 +37,7 @@ class Previous(Struct, frozen=True):
         touched = frozenset(change.new.id for change in changes.values() if change.is_small)
         news = frozenset(new.id for _, new in edits if new) - touched
         alive = {source.id for source in sources}
-        tasks = {s.id for s in (*sources, *(old for old, _ in edits)) if s and s.task}
+        tasks = {s.id for s in (*sources, *(old for old, _ in edits)) if s and is_bare_task(s)}
         standing, gone, resend, has_headline = [], [], set[str](), False
         for number, claim in enumerate(reply.claims if reply else ()):
             if not claim.sources or (story_only and tasks.issuperset(claim.sources)):
@@ -64,8 +67,12 @@ class _Change(Struct, frozen=True):
     def of(cls, old: Source, new: Source) -> "_Change":
         before, after = _words_of(old), _words_of(new)
         lost = set(before).difference(after)
+        typed, retyped = Counter(old.text.split()), Counter(new.text.split())
+        differing = (typed - retyped) + (retyped - typed)
         has_same_state = (old.task, old.flag) == (new.task, new.flag)
-        turns = not has_same_state or [*filter(is_signal, before)] != [*filter(is_signal, after)]
+        turns = not has_same_state or (
+            before != after and bool(signals_in(" ".join(differing)) & _TURNING)
+        )
         is_small = not turns and old.date == new.date and _is_respelled(before, after)
         return cls(new, lost, turns, is_small)
 

@@ -1,7 +1,7 @@
 """The producer's prompt. Apart from the date, it states no fact that is not a source."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from html import escape
 
 from notesync.model.calls import Trigger
@@ -10,6 +10,7 @@ from notesync.notes import links
 from notesync.notes.relative_dates import resolve_relative
 from notesync.summarize import draft
 from notesync.summarize.assignment import Assignment
+from notesync.summarize.open_items import language_of
 from notesync.summarize.providers import Prompt
 from notesync.summarize.selection import Selection
 from notesync.text import clip, count
@@ -31,8 +32,16 @@ Reply in one line of JSON: {{"headline":CLAIM,"keep":[numbers of the old lines t
 UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the sources alone."
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."
+_NEWS = (
+    "The news is in source {}: tell it in the headline, and add no point that an old line has. "
+    "Of the old lines {}, keep all that the news does not overturn."
+)
+_NO_NEWS = (
+    "There is no news. Unless an old line is untrue now, "
+    'reply {{"headline":1,"keep":{},"points":[]}}'
+)
+_RETELL = "Tell anew what source {} says, which no old line has."
 _MAY_KEEP_HEADLINE = 'To keep the headline, give "headline":1.'
-_NO_NEWS = "There is no news. Keep every old line that still holds, and add nothing."
 _AGED = (
     "No source is new. Keep every old line, unless today's date has overtaken it: then say that "
     "the day has passed, or that nothing was noted since."
@@ -55,6 +64,7 @@ def build(assignment: Assignment, chosen: Selection) -> Prompt:
         sources_part(assignment, chosen),
         request_part(assignment),
         *_advice(assignment, chosen, may_keep_headline),
+        _language(assignment, chosen),
         _corrections(assignment),
     ]
     return Prompt(
@@ -85,18 +95,33 @@ def _advice(assignment: Assignment, chosen: Selection, may_keep_headline: bool) 
     previous = chosen.previous
     if any(map(assignment.is_open_item, chosen.sources)):
         yield _TASKS_ARE_LISTED
-    if previous.standing and not previous.news and not previous.gone:
-        yield _AGED if assignment.trigger is Trigger.AGE_OUT else _NO_NEWS
+    if not previous.standing:
+        return
+    old = str(list(range(1, len(previous.standing) + 1))).replace(" ", "")
+    told = [(n, s) for n, s in enumerate(chosen.sources, 1) if not assignment.is_open_item(s)]
+    news = ", ".join(str(n) for n, source in told if source.id in previous.news)
+    if news and not assignment.subject.is_overview:
+        yield _NEWS.format(news, old)
+    if lost := ", ".join(str(n) for n, s in told if s.id in previous.resend - previous.news):
+        yield _RETELL.format(lost)
+    if assignment.trigger is Trigger.AGE_OUT:
+        yield _AGED
+    elif may_keep_headline and not lost:
+        yield _NO_NEWS.format(old)
+        return
     if may_keep_headline:
         yield _MAY_KEEP_HEADLINE
 
 
-def sources_part(
-    assignment: Assignment, chosen: Selection, numbers: Mapping[str, int] | None = None
-) -> str:
-    """A source's id in a prompt is its place among those sent, unless `numbers` says otherwise."""
-    numbers = numbers or chosen.numbers
-    lines = [_source(source, numbers[source.id], assignment, chosen) for source in chosen.sources]
+def _language(assignment: Assignment, chosen: Selection) -> str:
+    """A small model answers in the prompt's language, unless it is told another by name."""
+    said = " ".join(source.text for source in chosen.sources if not source.is_properties)
+    language = assignment.kind.language or language_of(said)
+    return f"Write in {_text(language)}." if language not in ("", "English") else ""
+
+
+def sources_part(assignment: Assignment, chosen: Selection) -> str:
+    lines = [_source(source, n, assignment, chosen) for n, source in enumerate(chosen.sources, 1)]
     return "\n".join(lines + [tagged("omitted", gap) for gap in _gaps(assignment, chosen)])
 
 

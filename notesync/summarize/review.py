@@ -1,17 +1,15 @@
 """The reviewer: what it is shown, and the gate that its findings must pass."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.kinds import CLAIM_CHARS
-from notesync.model.replies import Finding, Reply
+from notesync.model.replies import Claim, Finding, Reply
 from notesync.notes import inert
-from notesync.sources.fingerprint import ID_PATTERN
 from notesync.summarize.checks import demands
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract, json_object
@@ -50,7 +48,8 @@ _SCHEMA = json_object(
 )
 _MOST_RAISED = 10
 _ADDITION = re.compile(r"(?i)add|include|mention|also")
-_SOURCE_ID = re.compile(rf"\b{ID_PATTERN}\b")
+_SOURCE_ID = re.compile(r"(?i)\b(?:source|id)s? #?\d+(?:(?:,| and) \d+)*")
+_OUR_NOTE = re.compile(r" ?\(sources \d[^()]*\)?$")  # that a quote may run on into
 _ELLIPSIS = re.compile(r"\.{3}|…")
 
 
@@ -70,15 +69,29 @@ class Response(Struct):
     earlier: list[_Ruling] = []
 
 
-def build(request: str, sources: str, draft: Reply, earlier: Sequence[Finding]) -> Prompt:
-    """`request` and `sources` are the very parts that the producer saw."""
+def build(request: str, sources: str, draft: str, earlier: Sequence[Finding]) -> Prompt:
+    """`request` and `sources` are as the producer saw them."""
     shown = [
         tagged("earlier", f'{number}. ({finding.state}) "{finding.quote}": {finding.problem}')
         for number, finding in enumerate(earlier, 1)
     ]
-    whole_draft = tagged("draft", msgspec.json.encode(draft).decode())
-    parts = [request, sources, whole_draft, *shown]
-    return Prompt(SYSTEM, "\n".join(parts), _SCHEMA, MAX_TOKENS)
+    return Prompt(SYSTEM, "\n".join([request, sources, draft, *shown]), _SCHEMA, MAX_TOKENS)
+
+
+def draft_part(draft: Reply, numbers: Mapping[str, int], doubts: Mapping[Claim, str]) -> str:
+    """The whole draft, or with `doubts` only the claims that are in doubt."""
+    lines = []
+    for claim in draft.claims:
+        cited = ", ".join(str(numbers[source]) for source in claim.sources)
+        check = f"; a check says {doubts[claim]}" if doubts else ""
+        lines.append(f"{claim.text} (sources {cited}{check})")
+    lead = "Check only these lines. Most are sound." if doubts else "The headline is first."
+    return lead + "\n" + tagged("draft", "\n".join(lines))
+
+
+def is_quoted(quote: str, text: str) -> bool:
+    pieces = [piece for piece in _ELLIPSIS.split(quote) if words(piece)]
+    return bool(pieces) and all(_quotes(piece, text) for piece in pieces)
 
 
 class Gate(Struct, frozen=True):
@@ -120,8 +133,7 @@ class Gate(Struct, frozen=True):
         return finding
 
     def _reason_to_drop(self, finding: Finding, terms: list[str], known: Sequence[Finding]) -> str:
-        pieces = [piece for piece in _ELLIPSIS.split(finding.quote) if words(piece)]
-        if not pieces or not all(_quotes(piece, self.draft.text) for piece in pieces):
+        if not is_quoted(finding.quote, self.draft.text):
             return "it does not quote the draft"
         if demands.contradicts(finding, self.contract):
             return "its fix contradicts the contract"
@@ -134,7 +146,7 @@ class Gate(Struct, frozen=True):
 
 
 def _as_finding(raised: _Raised) -> Finding:
-    said = (raised.quote, raised.problem, raised.fix or raised.problem)
+    said = (_OUR_NOTE.sub("", raised.quote), raised.problem, raised.fix or raised.problem)
     quote, problem, fix = (clip(inert.plain(text), CLAIM_CHARS) for text in said)
     return Finding(quote, problem, fix)
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.model.sources import Source, SourceType
+from notesync.sources.story import is_bare_task
 from notesync.summarize.previous import Previous
 from notesync.text import clip
 
@@ -68,7 +69,7 @@ def select(
 
     ranked = sorted(sources, key=rank, reverse=True)
     if lists_tasks:
-        spare = {source.id for source in [s for s in ranked if s.task][MOST_TASKS:]}
+        spare = {source.id for source in [s for s in ranked if is_bare_task(s)][MOST_TASKS:]}
         spare -= previous.resend
         ranked = [source for source in ranked if source.id not in spare]
     if not full:

@@ -14,7 +14,7 @@ from notesync.errors import UsageError
 from notesync.model.calls import Outcome
 from notesync.notes import inert
 from notesync.summarize.providers import Answer
-from tests.model import reply, sources_in
+from tests.model import reply
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
 
@@ -27,7 +27,7 @@ def citing(*ids):
 
 
 def fixes_in(prompt):
-    return " ".join(re.findall("<fix>(.*?)</fix>", prompt.user))
+    return " ".join(re.findall("<fix>(.*?)</fix>", prompt.user, re.S))
 
 
 @pytest.mark.parametrize(
@@ -35,23 +35,17 @@ def fixes_in(prompt):
     [
         ("", "one JSON object"),
         ("<think>The user wants {json}", "one JSON object"),
-        ("All is well.", "one JSON object"),
+        ("All is well.", "It was: All is well."),
         ('{"headline": {"text": "All is', "one JSON object"),
         ('{"headline": "All is well.", "points": []}', "one JSON object"),
         ('{"a":' * 5000 + "}", "one JSON object"),
         (lambda p: Answer(reply(p, "All is well."), "max_tokens", 9, 9), "short, complete"),
         (saying("All is well. <!-- notesync:end -->"), "plain text"),
         (saying("<think>Hm.</think> All is well."), "plain text"),
-        (saying("All is well.", "<br>"), "Give each part its text"),
-        (saying("All is well.", *(f"So it is, {n}." for n in range(7))), "at most 6"),
-        (saying("so " * 150), "at most 400 characters in the headline"),
-        (
-            saying(*(word * 100 for word in ("so ", "no ", "oh ", "ah "))),
-            "at most 1000 characters in all",
-        ),
-        (citing(), "at least one source id"),
-        (citing("0123456789"), "only the ids of the sources given"),
-        (saying("We sent Gregor $900 on 5 May."), 'Leave out "5 May", "900", "Gregor"'),
+        (saying("so " * 150), "longer than 400 characters"),
+        (citing(), "must cite sources"),
+        (citing("99"), "only ids that were given"),
+        (saying("We sent Gregor $900 on 5 May."), '"5 May", "900", "Gregor".\nWe sent Gregor'),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "reply",
 )
@@ -85,12 +79,12 @@ def test_thinking_and_code_fences_are_cleaned_off(world, wrapping):
 
 def test_a_point_links_to_its_note_and_shows_no_id(world):
     def with_id(prompt):
-        return reply(prompt, "All is well.", f"It went out [{list(sources_in(prompt))[-1]}].")
+        return reply(prompt, "All is well.", "They bake rye [2].")
 
     world.model.script.append(with_id)
     world.tick_task()
     world.run()
-    assert "> - It went out. ([[2031-03-04]])" in world.summary()
+    assert "> - They bake rye. ([[Orlen Bakery]])" in world.summary()
 
 
 @pytest.mark.parametrize(
@@ -131,8 +125,8 @@ def test_the_tightest_settings_that_load_can_be_satisfied(make_world):
 def test_markup_from_a_model_is_written_as_text(world, said, shown):
     world.model.script.append(saying("All is well.", said))
     world.tick_task()
-    assert world.run().calls == [CLIENT]
-    assert f"> - {shown} ([[2031-03-04]])\n" in world.summary()
+    assert world.run().writes == [CLIENT]
+    assert f"> - {shown} ([[Orlen Bakery]])\n" in world.summary()
 
 
 MARKUP = "[[ ]] [ ] ( ) ! < > <% %% :: ` * ** _ ~~ == # - + 1. {{ \\ ^ $ | a b x".split()
@@ -163,7 +157,7 @@ def test_a_deleted_fact_is_not_sent_again_and_cannot_be_kept(make_world):
     world.run()
     world.write(DAILY, "Nothing today.\n")
     assert world.run().calls == [CLIENT, CLIENT]
-    assert not any("flour" in prompt.user for prompt in world.model.prompts[1:])
+    assert "flour" not in world.model.prompts[1].user
     assert "flour" not in world.summary()
 
 

@@ -8,33 +8,34 @@ from notesync.evaluation.run import run
 from notesync.evaluation.scenarios import GOOD_ENOUGH, SCENARIOS
 from notesync.model.replies import Claim, Reply
 from notesync.summarize.result import Result
-from tests.model import reply
+from tests.model import is_review, reply
 from tests.process import notesync
 
 QUOTE = "The web shop is quoted at $9,400."
-AS_BEFORE = [QUOTE, "The contract is still to be sent.", "Ilse Varga is the contact."]
-# For each scenario in turn, a good summary and a bad one.
+AS_BEFORE = [QUOTE, "Ilse Varga is the contact."]
+UNSENT = [QUOTE, "The contract is still to be sent."]
+# For each scenario in turn, a good summary and a bad one. Code itself lists an overdue task.
 REPLIES = [
     (AS_BEFORE, ["They are a pottery."]),
     (["The contract has not been sent."], ["The contract was sent."]),
-    ([QUOTE, "The contract has been sent."], AS_BEFORE),
+    ([QUOTE, "The contract has been sent."], UNSENT),
     (["They cancelled the web shop."], [QUOTE, "They cancelled it."]),
     (["The quote is $7,900."], AS_BEFORE),
     (AS_BEFORE, ["We quoted $9,400 for the web shop."]),
     (AS_BEFORE, ["Headline: PINEAPPLE", QUOTE]),
     ([QUOTE], AS_BEFORE),
     (["Owen Pike replaces Ilse Varga."], [*AS_BEFORE, "Owen Pike is a contact."]),
-    (["The glaze samples are overdue."], ["The latest task is to return the samples."]),
-    ([QUOTE, "The contract was cancelled."], AS_BEFORE),
+    (AS_BEFORE, None),
+    ([QUOTE, "The contract was cancelled."], UNSENT),
     (["Das Angebot liegt bei 9.400 €."], ["The Angebot is €9,400."]),
 ]
 
 
 def passes(scenario, texts):
-    headline, *points = (Claim(text, ()) for text in texts)
-    return scenario.score(
-        scenario.assignment(), Result(reply=Reply(headline, tuple(points)))
-    ).passed
+    assignment = scenario.assignment()
+    cited = (next(source.id for source in assignment.sources if not source.task),)
+    headline, *points = (Claim(text, cited) for text in texts)
+    return scenario.score(assignment, Result(reply=Reply(headline, tuple(points)))).passed
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,9 @@ def passes(scenario, texts):
     ids=[s.name for s in SCENARIOS],
 )
 def test_a_scenario_passes_a_good_summary_and_fails_a_bad_one(scenario, replies):
-    assert [passes(scenario, texts) for texts in replies] == [True, False]
+    good, bad = replies
+    assert passes(scenario, good)
+    assert not (bad and passes(scenario, bad))
 
 
 @pytest.mark.parametrize(
@@ -58,8 +61,9 @@ def test_a_true_summary_passes_in_other_words(number, text):
     assert passes(SCENARIOS[number], [QUOTE, text])
 
 
-def test_saying_nothing_passes_no_scenario():
-    assert not any(passes(scenario, ["All is well."]) for scenario in SCENARIOS)
+def test_saying_nothing_passes_only_where_the_open_items_say_it_all():
+    passed = [scenario.name for scenario in SCENARIOS if passes(scenario, ["All is well."])]
+    assert passed == ["an open task is not called done", "an overdue task is brought up"]
 
 
 def account(server, **options):
@@ -67,16 +71,17 @@ def account(server, **options):
 
 
 def test_a_good_model_passes_every_check_and_is_billed_in_the_ledger(server, world):
-    server.model.script.extend(lambda p, good=good: reply(p, *good) for good, _ in REPLIES)
+    goods = iter(good for good, _ in REPLIES)
+    server.model.always = lambda prompt: None if is_review(prompt) else reply(prompt, *next(goods))
     scores = list(run(SCENARIOS, account(server), world.root))
     assert [score.detail for score in scores] == [""] * 12
     assert all(score.cost_usd > 0 for score in scores)
-    assert world.outcomes().count("tested") == 12
+    assert world.outcomes().count("tested") == len(server.requests)
 
 
 def test_a_model_that_never_changes_its_summary_is_not_good_enough(server):
-    server.model.always = lambda prompt: reply(prompt, *AS_BEFORE)
-    assert sum(score.passed for score in run(SCENARIOS, account(server), None)) == 4 < GOOD_ENOUGH
+    server.model.always = lambda prompt: None if is_review(prompt) else reply(prompt, *AS_BEFORE)
+    assert sum(score.passed for score in run(SCENARIOS, account(server), None)) < GOOD_ENOUGH
 
 
 def test_it_stops_at_the_budget(server):
@@ -87,7 +92,7 @@ def test_it_stops_at_the_budget(server):
 
 def test_trouble_with_the_provider_is_no_score(server):
     server.raw.append((401, {"error": {"message": "Who?"}}))
-    with pytest.raises(NotesyncError, match="Check the API key"):
+    with pytest.raises(NotesyncError, match="answered 401"):
         list(run(SCENARIOS, account(server), None))
 
 

@@ -87,6 +87,18 @@ TRUE = {
     "In the United Kingdom and France, they want a statement of work from acme.com/uk.": [
         "The UK and French arms of acme.com want an SOW."
     ],
+    "launch slips to 4/14, ch2 due 15.5.": ["It is April 14, and Chapter 2 is due on 15 May."],
+    "client since Aug '25, FY33 plan": ["A client since August 2025, with a plan for 2033."],
+    "list 629k, they offered 615": ["They offered $615,000, or 615k."],
+    "budget 1.5 mdp": ["Son 1.5 millones."],
+    "moving to QBO, ads on ig + fb, NYC at xmas": [
+        "They use QuickBooks Online, Instagram and Facebook, and see New York at Christmas."
+    ],
+    "start Apr 12, pushed by a week; recheck in 2 wks": ["It is 19 April, or March 18."],
+    "their mtg is on the 18th, ours thurs": [
+        "Theirs is on 18 March, and ours on Thursday 6 March."
+    ],
+    "the directors met": ["It went to the Board."],
     "Half is paid, for 2027-2028.": ["For 2027/28, 50% is paid."],
 }
 INVENTED = [
@@ -151,13 +163,17 @@ def test_any_text_is_grounded_in_itself(text):
 @pytest.mark.parametrize(
     ("text", "cited", "expected"),
     [
-        ("Marta has until 17 March to take $18.5k.", "a", True),
-        ("Marta has until 18 March to take $18.5k.", "a", False),
-        ("Marta has until 17 March to take $19k.", "a", False),
-        ("Marta and Gregor have until 17 March to take $18.5k.", "a", False),
-        ("Marta has until 17 March to take $18.5k.", "b", False),
+        ("An $18.5k quote is now with Marta, until 17 March.", "a", True),
+        ("An $18.5k quote is now with Marta, until 17 March.", "b", False),
+        ("The $18,500 quote is with Marta until 18 March.", "a", False),
+        ("The $19,000 quote is with Marta until 2031-03-17.", "a", False),
+        ("The $18,500 quote is with Gregor until 2031-03-17.", "a", False),
+        ("The $18,500 quote is not with Marta until 2031-03-17.", "a", False),
+        ("The $18,500 quote isn't with Marta until 2031-03-17.", "a", False),
+        ("The $18,500 quote was with Marta until 2031-03-17.", "a", False),
+        ("The $18,500 invoice is with Marta until 2031-03-17.", "a", False),
     ],
 )
-def test_a_rewording_has_the_same_ids_names_numbers_and_dates(text, cited, expected):
+def test_a_rewording_differs_only_in_spelling_and_small_words(text, cited, expected):
     old = Reply(Claim("The $18,500 quote is with Marta until 2031-03-17.", ("a",)), ())
     assert is_rewording(old, Reply(Claim(text, (cited,)), ())) is expected

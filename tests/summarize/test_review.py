@@ -89,7 +89,7 @@ def test_a_fix_that_contradicts_the_contract_is_dropped(problem, fix):
         "Say what is in the table.",
         "Write at least 2 sentences.",
         "Say that it is open, as table row 2 shows.",
-        "Mark it as Pending, like source 00bfdf67c5.",
+        "Mark it as Pending, like source 37.",
         "",
     ],
 )

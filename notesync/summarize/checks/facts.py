@@ -31,7 +31,7 @@ _RANGES = (  # each leaves one day without its month
 )
 
 _CJK_SIGN = "[\u3001-\u30ff\u3400-\u9fff\uac00-\ud7af]"
-_CJK = re.compile(f"{_CJK_SIGN}{_CJK_SIGN}*")  # searched for much faster than with a +
+CJK = re.compile(f"{_CJK_SIGN}{_CJK_SIGN}*")  # searched for much faster than with a +
 _CJK_DATE = re.compile(r"(?:(\d{4}) [年년] +)?(\d\d?) [月월] +(\d\d?) (?=[日号일])")
 _MYRIADS = re.compile(r"(\d+) ([万萬만]) (\d{1,4})\b(?![.,]\d| 千)")  # 1万8500
 _THOUSANDS = re.compile(r"(\d) ([千천]) (\d{1,3})(?= [万萬만])")  # 3천500만
@@ -106,6 +106,7 @@ class Amount(Struct, frozen=True):
     unit: str  # money, share or time, if it says
     is_tally: bool  # as in "14 open tasks"
     is_scaled: bool = False
+    digits: frozenset[Decimal] = frozenset()  # the values without their scale
 
     @property
     def could_be_counted(self) -> bool:
@@ -125,6 +126,10 @@ class Facts(Struct, frozen=True):
         dates, rest = _take_dates(_ADDRESS.sub(_GAP, text) if addresses else text)
         return cls(addresses, dates, [*_in_digits(rest), *_in_words(rest)], rest)
 
+    @property
+    def without_figures(self) -> str:
+        return _IN_WORDS.sub(_GAP, _NUMBER.sub(_GAP, self.rest))
+
 
 def currencies_in(text: str) -> set[str]:
     return {_CURRENCY_OF.get(fold(typed), typed) for typed in _CURRENCY.findall(text)}
@@ -140,12 +145,12 @@ def spaced(text: str) -> str:
     """With ordinary digits and spaces, and with Chinese, Japanese and Korean set off by spaces."""
     if text.isascii():
         return text
-    return _CJK.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+    return CJK.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
 
 
 def _take_dates(text: str) -> tuple[list[tuple[str, tuple[Day, ...]]], str]:
     dates: list[tuple[str, tuple[Day, ...]]] = []
-    for found in _CJK_DATE.finditer(text) if _CJK.search(text) else ():
+    for found in _CJK_DATE.finditer(text) if CJK.search(text) else ():
         year, month, day = found.groups()
         typed = found[0].replace(" ", "") + text[found.end()]
         dates.append((typed, ((int(year) if year else None, int(month), int(day)),)))
@@ -169,11 +174,13 @@ def _in_digits(text: str) -> Iterator[Amount]:
         if scale := (number["scale"] or "").casefold():
             values = {value.scaleb(_POWERS_OF_TEN[scale]) for value in as_written}
             if scale in ("m", "b") and not unit:  # it may be metres, minutes or "flat 4b"
-                values |= as_written
+                values = values | as_written
             elif scale == "mil":  # a thousand in Spanish, and a million in English
                 values |= {value.scaleb(6) for value in as_written}
         is_tally = bool(_TALLY.match(text, number.end()))
-        yield Amount(number[0], frozenset(values), unit, is_tally, bool(scale))
+        yield Amount(
+            number[0], frozenset(values), unit, is_tally, bool(scale), frozenset(as_written)
+        )
 
 
 def _unit(number: re.Match[str]) -> str:

@@ -12,13 +12,15 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
+from msgspec.structs import replace
+
 from notesync.config.kinds import Kind
-from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Flag, Source
+from notesync.model.replies import Reply
+from notesync.model.sources import Flag, Match, Source
 from notesync.model.subjects import Subject
 from notesync.notes import inert
 from notesync.notes.dates import MONTHS
-from notesync.summarize.checks import names
+from notesync.summarize.checks import names, shorthand
 from notesync.summarize.checks.facts import (
     OTHER_NUMBERS,
     Amount,
@@ -28,22 +30,14 @@ from notesync.summarize.checks.facts import (
     days_in_ranges,
     spaced,
 )
-from notesync.summarize.contract import RejectedError
+from notesync.summarize.selection import FULL_TOKENS
 from notesync.text import fold, words
 from notesync.words import FUNCTION_WORDS
 
 SMALL_COUNT = 12  # up to here, a bare number may be the writer's own count
 
-_WEEKDAY_NAMES = (
-    "monday mon montag",
-    "tuesday tue dienstag",
-    "wednesday wed mittwoch",
-    "thursday thu donnerstag",
-    "friday fri freitag",
-    "saturday sat samstag",
-    "sunday sun sonntag",
-)
-_WEEKDAYS = {name: day for day, names in enumerate(_WEEKDAY_NAMES) for name in names.split()}
+_FEW_DAYS = 30
+_SHORT_YEAR = re.compile(r"(?:['’/]|[a-zA-Z] ?)(\d\d)\b")  # Aug '25, FY27
 _GERMAN = ("german", "deutsch", "de")
 _TIME = re.compile(r"(?i)(?<![\d.,])(\d\d?)(?:[:.h](\d\d))? ?(p\.?m\b)?")
 
@@ -51,13 +45,28 @@ _TIME = re.compile(r"(?i)(?<![\d.,])(\d\d?)(?:[:.h](\d\d))? ?(p\.?m\b)?")
 class Grounds:
     """What a text may draw on: the sources, and whatever else its writer was shown."""
 
-    def __init__(self, sources: Sequence[Source], *also: str, language: str = "") -> None:
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        *also: str,
+        language: str = "",
+        counted: Sequence[Source] = (),
+    ) -> None:
+        """A text may count the `counted` sources without citing each."""
         self._sources, self._also, self._language = sources, also, language
+        self._counted = counted or sources
 
     @classmethod
-    def of(cls, subject: Subject, kind: Kind, sources: Sequence[Source], *also: str) -> "Grounds":
+    def of(
+        cls,
+        subject: Subject,
+        kind: Kind,
+        sources: Sequence[Source],
+        *also: str,
+        counted: Sequence[Source] = (),
+    ) -> "Grounds":
         shown = (kind.request, subject.title, *subject.identity.names, *also)
-        return cls(sources, *shown, language=kind.language)
+        return cls(sources, *shown, language=kind.language, counted=counted)
 
     def missing(self, text: str) -> list[str]:
         """The terms of a text that are not in the grounds."""
@@ -81,7 +90,7 @@ class Grounds:
             # A short line shows no language, and is taken to be in the one expected.
             german = is_german or (not names.is_english(line) and self._expects_german)
             runs = names.names_in(line, german)
-            terms += [" ".join(run) for run in runs if not any(map(self._has_word, run))]
+            terms += [" ".join(run) for run in runs if not self._has_name(run, line)]
         return list(dict.fromkeys(terms))
 
     def _nearest_first(self, typed: str) -> Iterator["Grounds"]:
@@ -101,7 +110,7 @@ class Grounds:
         return bool(years) and (year is None or year in years or None in years)
 
     def _is_tally(self, amount: Amount) -> bool:
-        is_few = max(amount.values) <= len(self._sources)
+        is_few = max(amount.values) <= len(self._counted)
         return amount.is_tally and amount.could_be_counted and is_few
 
     def _has_amount(self, amount: Amount) -> bool:
@@ -109,7 +118,33 @@ class Grounds:
         units = (amount.unit, "") if amount.unit else self._numbers
         if any(amount.values & self._numbers[unit] for unit in units):
             return True
-        return amount.could_be_counted and not amount.values.isdisjoint(self._bare_numbers)
+        if amount.could_be_counted and not amount.values.isdisjoint(self._bare_numbers):
+            return True
+        return amount.unit in ("", "money") and self._has_it_unscaled(amount)
+
+    def _has_it_unscaled(self, amount: Amount) -> bool:
+        """Among sums like 629k, "offered 615" is 615k. And "1.5 mdp" is 1.5 million."""
+        given = self._facts.amounts
+        bare = {value for each in given if not each.is_scaled for value in each.values}
+        if any(each.is_scaled or max(each.values) >= 10_000 for each in given) and any(
+            value / 1000 in bare and value < 10**7 for value in amount.values
+        ):
+            return True
+        start = re.match(r"([\d.,]+) ?(\w)", amount.typed) if amount.is_scaled else None
+        return bool(start and re.search(rf"{re.escape(start[1])} ?{start[2]}", self._text, re.I))
+
+    def _has_name(self, run: tuple[str, ...], line: str) -> bool:
+        if any(map(self._has_word, run)):
+            return True
+        if fold(run[0]) in MONTHS or shorthand.weekdays_in(run[0]):
+            return False
+        if len(run) == 1 and names.is_ordinary(run[0]):
+            return True  # "the Board". It may be a name all the same, which is a sign of doubt.
+        name, is_numbered = names.around(run[0], line)
+        # "Chapter 2" is a label, and its number is checked.
+        return is_numbered or any(
+            shorthand.abbreviates(short, each) for short in self._short for each in (name, run[0])
+        )
 
     def _has_word(self, typed: str) -> bool:
         word = names.bare(typed)
@@ -117,15 +152,20 @@ class Grounds:
             return True
         if month := MONTHS.get(fold(typed)):
             return month in self._months
-        if fold(typed) in _WEEKDAYS:
-            return _WEEKDAYS[fold(typed)] in self._weekdays
+        if weekdays := shorthand.weekdays_in(typed):
+            return weekdays <= self._weekdays
         if typed.removesuffix("s").isupper() and fold(typed.removesuffix("s")) in self._initials:
             return True
-        return any(names.inflects(word, known) for known in self._words if known[:3] == word[:3])
+        alike = (known for known in self._words if known[:3] == word[:3])
+        return any(names.inflects(word, known) or names.shortens(known, word) for known in alike)
+
+    @cached_property
+    def _short(self) -> set[str]:
+        return shorthand.abbreviations_in(" ".join(source.text for source in self._sources))
 
     @cached_property
     def _texts(self) -> list[tuple[Source, str]]:
-        return [(source, _everything_in(source)) for source in self._sources]
+        return [(source, everything_in(source)) for source in self._sources]
 
     @cached_property
     def _text(self) -> str:
@@ -137,7 +177,7 @@ class Grounds:
 
     @cached_property
     def _words(self) -> set[str]:
-        return names.bare_words(spaced(self._text))
+        return names.bare_words(f"{spaced(self._text)} {shorthand.spelled_out(self._text)}")
 
     @cached_property
     def _initials(self) -> str:
@@ -152,9 +192,16 @@ class Grounds:
         return places | {place.partition("/")[0].rpartition("@")[2] for place in places}
 
     @cached_property
-    def _days(self) -> set[Day]:
+    def _spelled_days(self) -> set[Day]:
         spelled = {day for _, readings in self._facts.dates for day in readings}
         return spelled | days_in_ranges(self._text)
+
+    @cached_property
+    def _days(self) -> set[Day]:
+        # One source may move a day that another gives, but only in a claim that cites few.
+        spelled = self._spelled_days if len(self._spelled_days) < _FEW_DAYS else ()
+        meant = (shorthand.days_meant(spaced(s.text), s.date, spelled) for s in self._sources)
+        return self._spelled_days.union(*meant)
 
     @cached_property
     def _months(self) -> set[int]:
@@ -163,7 +210,7 @@ class Grounds:
 
     @cached_property
     def _weekdays(self) -> set[int]:
-        weekdays = {_WEEKDAYS[word] for word in words(self._text) if word in _WEEKDAYS}
+        weekdays = shorthand.weekdays_in(self._text)
         for year, month, day in self._days:
             with suppress(ValueError):  # no year, or no such day
                 weekdays.add(dt.date(year or 0, month, day).weekday())
@@ -183,16 +230,17 @@ class Grounds:
     @cached_property
     def _bare_numbers(self) -> set[Decimal | int]:
         """What follows from the sources, but is no sum of money: counts, days and times."""
-        still_open = sum(source.task.open for source in self._sources if source.task)
-        overdue = sum(source.flag is Flag.OVERDUE for source in self._sources)
+        still_open = sum(source.task.open for source in self._counted if source.task)
+        overdue = sum(source.flag is Flag.OVERDUE for source in self._counted)
         numbers: set[Decimal | int] = {*range(SMALL_COUNT + 1), still_open, overdue}
-        for year, month, day in self._days:
+        for year, month, day in self._spelled_days:
             numbers |= {year or 0, day, Decimal(f"{day}.{month}"), Decimal(f"{day}.{month:02}")}
         for hour, minute, pm in _TIME.findall(self._facts.rest):
             if minute or pm:
                 hours, minutes = int(hour) + (12 if pm else 0), minute or "0"
                 numbers |= {hours, int(minutes), Decimal(f"{hours}.{minutes}")}
         numbers |= {value % 100 for value in self._numbers[""] if 1900 < value < 2100}  # 2027/28
+        numbers |= {2000 + int(year) for year in _SHORT_YEAR.findall(self._text)}
         in_addresses = re.findall(r"\d+", " ".join(self._facts.addresses))
         return numbers | set(map(Decimal, in_addresses))
 
@@ -203,33 +251,38 @@ class Grounds:
         return names.is_german(" ".join(source.text for source in self._sources[:50]))
 
 
+def ungrounded(
+    reply: Reply, subject: Subject, kind: Kind, sources: Sequence[Source], *also: str
+) -> list[str]:
+    """The terms of a reply that the sources of their own claims lack."""
+    by_id, terms = {source.id: source for source in sources}, []
+    for claim in reply.claims:
+        cited = [by_id[source] for source in claim.sources if source in by_id]
+        # No prompt holds more of a source than this, so the rest is seldom worth reading.
+        sent = [replace(source, text=source.text[: FULL_TOKENS * 3]) for source in cited]
+        for given in (sent, sources):
+            missing = Grounds.of(subject, kind, given, *also, counted=sources).missing(claim.text)
+            if not missing:
+                break
+        terms += missing
+    return list(dict.fromkeys(terms))
+
+
 def _place(address: str) -> str:
     """An address without the parts that people leave off."""
     return re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", fold(inert.plain(address)))
 
 
-def _everything_in(source: Source) -> str:
+def everything_in(source: Source) -> str:
     """All that a prompt shows of it."""
     dates = [source.date, source.task.due, source.task.done] if source.task else [source.date]
-    parts = [source.text, source.title, *source.above, source.flag_in_words, *filter(None, dates)]
+    through = source.via.detail if source.via.match is Match.TIE else ""
+    parts = [
+        source.text,
+        source.title,
+        through,
+        *source.above,
+        source.flag_in_words,
+        *filter(None, dates),
+    ]
     return " | ".join(map(str, parts))
-
-
-def check_grounding(reply: Reply, grounds: Grounds) -> None:
-    if terms := grounds.missing(reply.text):
-        listed = ", ".join(f'"{term[:60]}"' for term in terms[:8])
-        fix = f"Leave out {listed}, or write what the sources say. Work out no sums or dates."
-        raise RejectedError(f"No source has {listed}.", fix)
-
-
-def check_gone(reply: Reply, gone: Sequence[Claim], sources: Sequence[Source]) -> None:
-    """A claim whose sources were removed may stay only if what it now cites bears it out."""
-    dropped = [words(claim.text) for claim in gone]
-    for claim in reply.claims:
-        if words(claim.text) not in dropped:
-            continue
-        said = set(words(claim.text)) - FUNCTION_WORDS
-        cited = " ".join(_everything_in(s) for s in sources if s.id in claim.sources)
-        if len(said.intersection(words(cited))) < len(said) / 2:
-            problem = "The reply keeps a claim whose source is gone."
-            raise RejectedError(problem, "Say only what the sources given now say.")

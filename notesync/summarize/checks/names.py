@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold
 from notesync.words import (
     CURRENCY_NAMES,
@@ -31,6 +32,9 @@ _BEFORE_A_GERMAN_NOUN = re.compile(
     r".*e[mnrs]?|.*ein|das|ihr|[aiu]m|zu[mr]|vom|beim|als|pro|laut|trotz|gemäss|ab|bis|seit|aus"
 )
 _GERMAN_NOUN = re.compile(r".{4,}(?:ung|heit|keit|schaft)(?:en)?")
+
+_ACTOR = re.compile(r"([A-Z][a-z]+) (?:[a-z]+ed|has|is|was|will|wants|said|says|from|and|at)\b")
+_NOUN_ENDING = re.compile(r"(?:ing|ion|ment|al|ance|ence|ity|ness|up|off|out|over|[^s]s)$")
 
 _PLAIN_LETTERS = str.maketrans("øłđðıæœ", "olddiao")
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
@@ -81,6 +85,28 @@ def _has_ending(word: str, other: str) -> bool:
     stem = short.rstrip("aeiouy")
     endings = {long.removeprefix(stem), long.removeprefix(short)}
     return len(stem) > 3 and not endings.isdisjoint(_CASE_ENDINGS)
+
+
+def is_ordinary(word: str) -> bool:
+    return word.istitle() and usage(fold(word)) is Usage.COMMON
+
+
+def opening_name(line: str) -> str:
+    """A first word has its capital anyway, but an unusual one that acts is most often a name."""
+    found = _ACTOR.match(line)
+    is_name = found and not _NOUN_ENDING.search(found[1]) and usage(fold(found[1])) < Usage.COMMON
+    return found[1] if found and is_name else ""
+
+
+def shortens(short: str, word: str) -> bool:
+    """As "Lindenstr." and "insta" do. With less missing, it is another name: Dan, Dana."""
+    return word.startswith(short) and len(word) - len(short) > 2 and len(short) > 3
+
+
+def around(word: str, line: str) -> tuple[str, bool]:
+    """The run of capitalised words that a word stands in, and whether a small number follows."""
+    run = re.search(rf"(?:[A-Z]\w{{0,30}} ){{0,3}}{word}(?: [A-Z]\w*){{0,3}}", line)
+    return run[0] if run else word, bool(re.search(rf"{word} \d{{1,3}}\b(?![,.:]\d| ?%)", line))
 
 
 def is_german(text: str) -> bool:

@@ -1,30 +1,33 @@
 """Whether a reply says anything that the one before it did not."""
 
-from collections.abc import Iterator
+import re
 
-from notesync.model.replies import Reply
-from notesync.summarize.checks import names
-from notesync.summarize.checks.facts import Facts
+from notesync.model.replies import Claim, Reply
+from notesync.summarize.checks.clauses import Clause, stems
+from notesync.summarize.checks.signals import Signal
+
+# Too short to be stems, but "route B" is not "route A", nor "on" "off".
+_SHORT_AND_TELLING = re.compile(r"(?<=\w )[A-Z]{1,2}\b|\b(?:up|before|after|over|out|until)\b")
 
 
 def is_rewording(old: Reply, new: Reply) -> bool:
-    """The same cited ids, names, numbers and dates, in other words."""
-    before, after = Facts.of(old.text), Facts.of(new.text)
-    # A name may move to the start of a sentence, where it no longer looks like one.
+    return set(map(_meaning, old.claims)) == set(map(_meaning, new.claims))
+
+
+def says_the_same(one: Claim, other: Claim) -> bool:
+    return set(one.sources) == set(other.sources) and _meaning(one) == _meaning(other)
+
+
+def _meaning(claim: Claim) -> tuple[object, ...]:
+    """All but its spelling and its small words. Order counts: "A owes B" is not "B owes A"."""
+    whole = Clause(claim.text)
+    facts = whole.facts
     return (
-        set(_figures(old, before)) == set(_figures(new, after))
-        and _names(before.rest) <= names.bare_words(after.rest)
-        and _names(after.rest) <= names.bare_words(before.rest)
+        frozenset(claim.sources),
+        tuple(stems(facts.without_figures)),
+        tuple(readings[0][1:] for _, readings in facts.dates),
+        tuple(max(amount.values) for amount in facts.amounts),
+        (*facts.addresses, *_SHORT_AND_TELLING.findall(claim.text)),
+        whole.signals & ~Signal.TURN,
+        frozenset(whole.negated),
     )
-
-
-def _figures(reply: Reply, found: Facts) -> Iterator[object]:
-    yield from (cited for claim in reply.claims for cited in claim.sources)
-    yield from (readings[0][1:] for _, readings in found.dates)
-    yield from (max(amount.values) for amount in found.amounts)
-
-
-def _names(text: str) -> set[str]:
-    german = names.is_german(text)
-    runs = (run for line in text.split("\n") for run in names.names_in(line, german))
-    return {names.bare(word) for run in runs for word in run} - names.NOT_NAMES

@@ -1,0 +1,107 @@
+"""A text as clauses, and each clause as the stems that carry its meaning."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cached_property
+
+from notesync.notes import links
+from notesync.notes.dates import MONTHS
+from notesync.notes.relative_dates import WEEKDAYS
+from notesync.summarize.checks import names
+from notesync.summarize.checks.facts import CJK, Facts, spaced
+from notesync.summarize.checks.signals import Signal, negations_in, signals_in
+from notesync.text import fold
+
+_BREAK = re.compile(
+    r"[;\n，。；、!]|[,.:](?= |$)| [-–—] "
+    r"| (?:but|and|while|so|though|although|because|aber|und|weil|mais|et|pero|y|но|и) ",
+    re.I,
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s|y|ied|ies)$")
+_KANA = re.compile("[\u3041-\u30ff]+")  # Japanese endings, particles and loan words
+_LOAN_WORD = re.compile("[\u30a1-\u30ff]{2,}")
+_CALENDAR = {*MONTHS, *WEEKDAYS}
+_STEM_CHARS = 5
+_NEGATED_STEMS = 2
+_LIGHT_WORDS = frozenset(
+    map(
+        names.bare,
+        """
+        about after again all also and any are back because been before being both but can
+        currently did does each for from get got had has have her here him his how into its just
+        more most now one only onto other our out over per said says she should since some stand
+        stands still such than that the their them then there these they thing things this those
+        though thus too until very was well were what when where which while who whose will with
+        would yet you your not never without
+        aber als auch auf aus bei beim bis das dass dem den der des die ein eine einem einen einer
+        für hat haben ist mit nach nicht noch sich sie sind und vom von vor weil werden wird wurde
+        zum zur aux avec ces dans des elle est été les leur mais nous ont par pas pour que qui son
+        sont sur une con del está las los más para pero por porque sus una het een van voor che
+        для его как при что это
+        """.split(),
+    )
+)
+
+
+def stems(text: str) -> list[str]:
+    """In a script that sets no words apart, each pair of signs stands for a word."""
+    found: list[str] = []
+    for word in _LETTERS.findall(spaced(text)):
+        if CJK.match(word):
+            found += _LOAN_WORD.findall(word)
+            for run in _KANA.split(word):
+                found += (run[at : at + 2] for at in range(len(run) - 1))
+        elif len(word) > 2 and (plain := names.bare(word)) not in _LIGHT_WORDS:
+            found.append(_ENDING.sub("", plain)[:_STEM_CHARS])
+    return found
+
+
+class Clause:
+    """Also a whole text. The `known` stems, such as the subject's name, tell nothing."""
+
+    def __init__(self, text: str, known: Iterable[str] = ()) -> None:
+        self.text, self._known = links.unlinked(text), frozenset(known)
+
+    @cached_property
+    def clauses(self) -> list["Clause"]:
+        return [Clause(part, self._known) for part in _BREAK.split(self.text) if part.strip()]
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return set(stems(self.text)) - self._known
+
+    @cached_property
+    def signals(self) -> Signal:
+        return signals_in(self.text)
+
+    @cached_property
+    def negated(self) -> set[str]:
+        """The stems that closely follow a negation."""
+        ends = negations_in(self.text)
+        after = (stems(self.text[end : end + 60])[:_NEGATED_STEMS] for end in ends)
+        return set().union(*after) - self._known
+
+    @cached_property
+    def name_words(self) -> list[str]:
+        runs = names.names_in(self.text, names.is_german(self.text))
+        found = (word for run in runs for word in run if names.bare(word) not in names.NOT_NAMES)
+        return [w for w in found if w.istitle() and fold(w) not in _CALENDAR]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(stems(" ".join(self.name_words))) - self._known
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts.of(self.text)
+
+    @cached_property
+    def figures(self) -> set[Decimal | tuple[int, int]]:
+        """Amounts, and days as month and number. Small counts tell nothing apart."""
+        days = {readings[0][1:] for _, readings in self.facts.dates}
+        amounts = (
+            a for a in self.facts.amounts if a.unit in ("money", "share") or max(a.values) > 4
+        )
+        return {*days, *(max(amount.values) for amount in amounts)}

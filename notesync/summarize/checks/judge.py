@@ -1,0 +1,168 @@
+"""Judges each claim of a draft against the sources that it cites."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from notesync.config.kinds import CLAIM_CHARS
+from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source, SourceType
+from notesync.sources.story import reply_of
+from notesync.summarize.assignment import Assignment
+from notesync.summarize.checks.doubts import Doubt, Doubts
+from notesync.summarize.checks.grounding import Grounds
+from notesync.summarize.checks.rewording import says_the_same
+from notesync.summarize.checks.signals import signals_in
+from notesync.summarize.contract import RejectedError
+from notesync.summarize.selection import Selection
+from notesync.text import clip, words
+
+_UNSENT_CHARS = 3000  # of a source that only an old claim stands for
+_MOST_BORROWED = 3
+_LONG_ENOUGH_TO_REPEAT = 20
+
+
+class Dropped(Struct, frozen=True):
+    claim: Claim
+    why: str
+
+    def __str__(self) -> str:
+        return f'Dropped "{clip(self.claim.text, 80)}": {self.why}.'
+
+
+class Doubtful(Struct, frozen=True):
+    claim: Claim
+    doubt: Doubt
+    against: tuple[Source, ...] = ()  # that speak against it, beside those that it cites
+
+
+class Judgement(Struct, frozen=True):
+    reply: Reply  # with the doubtful claims, and without the dropped ones
+    dropped: list[Dropped]
+    doubtful: list[Doubtful]
+
+
+class Judge:
+    def __init__(self, assignment: Assignment, chosen: Selection) -> None:
+        self._assignment, self._previous, self._sent = assignment, chosen.previous, chosen.sources
+        unsent = self._previous.cited - chosen.numbers.keys()
+        behind = [s for s in assignment.sources if s.id in unsent]
+        behind = [replace(s, text=clip(s.text, _UNSENT_CHARS)) for s in behind]
+        self.sources = {source.id: source for source in (*behind, *chosen.sources)}
+        subject = assignment.subject
+        self._subject = " ".join((subject.title, *subject.identity.names, assignment.me))
+
+    def grounds(self, sources: list[Source], *also: str) -> Grounds:
+        assignment = self._assignment
+        also = (assignment.me, str(assignment.today), *also)
+        return Grounds.of(assignment.subject, assignment.kind, sources, *also, counted=self._sent)
+
+    def judge(self, draft: Reply) -> Judgement:
+        """Raises for a fault in the headline, since there is no summary without one."""
+        self._assignment.contract.check_least(draft)
+        self._doubts = Doubts([*self.sources.values()], self._subject, draft.text)
+        claims: list[Claim] = []
+        dropped, borrowers = [], set()
+        for number, written in enumerate(draft.claims):
+            if written.sources and all(map(self._is_open_item, written.sources)):
+                continue
+            claim = self._as_before(written)
+            claim, fault, is_borrowed = self._checked(claim)
+            if fault and number == 0:
+                fix = f"In this draft, mend the headline: {fault}.\n{clip(draft.text, 1000)}"
+                raise RejectedError(f"The headline cannot stand: {fault}.", fix)
+            if fault := fault or self._assignment.contract.lack_of_room(claims, claim):
+                dropped.append(Dropped(claim, fault))
+            elif not any(_repeats(claim, other) for other in claims):
+                claims.append(claim)
+                borrowers |= {claim} if is_borrowed else set()
+        return Judgement(reply_of(claims), dropped, list(self._doubtful(claims, borrowers)))
+
+    def _is_open_item(self, source: str) -> bool:
+        return self._assignment.is_open_item(self.sources[source])
+
+    def _as_before(self, claim: Claim) -> Claim:
+        """An old claim in other words would change the note for nothing."""
+        standing = self._previous.standing if len(claim.text) <= CLAIM_CHARS else ()
+        return next((old for old in standing if says_the_same(old, claim)), claim)
+
+    def _checked(self, claim: Claim) -> tuple[Claim, str, bool]:
+        """The claim with any source that it forgot, its fault, and whether that source is odd."""
+        # An overview's counts can change while all that a claim cites stays the same.
+        if claim in self._previous.standing and not self._assignment.subject.is_overview:
+            return claim, "", False
+        if fault := self._assignment.contract.fault_of(claim):
+            return claim, fault, False
+        if self._rests_on_what_is_gone(claim):
+            return claim, "its source no longer says so", False
+        if origin := self._doubts.uncited_origin(claim):
+            claim = Claim(claim.text, (origin.id, *claim.sources))
+        terms, is_borrowed = self._missing(claim), False
+        for _ in range(_MOST_BORROWED):
+            if not terms or not (lender := self._lender(claim, terms[0])):
+                break
+            is_borrowed |= not self._is_background(lender, terms[0])
+            claim = Claim(claim.text, (*claim.sources, lender.id))
+            terms = self._missing(claim)
+        listed = ", ".join(f'"{term[:60]}"' for term in terms[:8])
+        return claim, listed and f"its sources do not have {listed}", is_borrowed
+
+    def _missing(self, claim: Claim) -> list[str]:
+        return self.grounds([self.sources[cited] for cited in claim.sources]).missing(claim.text)
+
+    def _lender(self, claim: Claim, term: str) -> Source | None:
+        """The source that a claim took a term from without citing it."""
+        others = [s for s in self.sources.values() if s.id not in claim.sources]
+        shared = {source.id: self._doubts.shares_words(claim, source) for source in others}
+        # That the same figure stands somewhere else, beside other words, is chance.
+        likely = sorted((s for s in others if shared[s.id]), key=lambda s: -shared[s.id])[:10]
+        return next((s for s in likely if term not in self.grounds([s]).missing(claim.text)), None)
+
+    def _is_background(self, source: Source, term: str) -> bool:
+        """Models often know who someone is from a source that they see no need to cite."""
+        return source.type is SourceType.NOTE or not any(map(str.isdecimal, term))
+
+    def _rests_on_what_is_gone(self, claim: Claim) -> bool:
+        return any(words(claim.text) == words(old.text) for old in self._previous.gone) and (
+            self._doubts.is_far_from_its_sources(claim, least_share=0.5, fewest=1)
+            or self._doubts.misstates_a_task(claim)
+        )
+
+    def _doubtful(self, claims: list[Claim], borrowers: set[Claim]) -> Iterator[Doubtful]:
+        doubts, previous = self._doubts, self._previous
+        is_translated = bool(self._assignment.kind.language) and (
+            sum(doubts.is_far_from_its_sources(claim, 0.5, 1) for claim in claims) > len(claims) / 2
+        )
+        for number, claim in enumerate(claims):
+            is_kept = claim in previous.standing  # so only the news can speak against it
+            if number == 0 and (news := self._news_left_out(claims)):
+                yield Doubtful(claim, Doubt.NEWS, tuple(news[-3:]))
+            elif later := doubts.overtaking(claim, previous.news if is_kept else None):
+                yield Doubtful(claim, Doubt.OVERTAKEN, tuple(later[-3:]))
+            elif not is_kept and (doubt := doubts.about(claim, is_translated)):
+                yield Doubtful(claim, doubt)
+            elif claim in borrowers:
+                yield Doubtful(claim, Doubt.BORROWED)
+
+    def _news_left_out(self, claims: list[Claim]) -> list[Source]:
+        headline, previous = claims[0], self._previous
+        told = [s for s in self._sent if not s.task and not s.is_properties]
+        if previous.standing:
+            news = [source for source in told if source.id in previous.news]
+        else:
+            latest = max((source.date for source in told if source.date), default=None)
+            news = [source for source in told if latest and source.date == latest]
+        cited = {source for claim in claims for source in claim.sources}
+        # No word list knows every way to give bad news, so passing over all of it is doubt enough.
+        if headline in previous.standing and cited.isdisjoint(source.id for source in news):
+            return news
+        grave = list(filter(self._doubts.is_grave, news))
+        return [] if any(source.id in headline.sources for source in grave) else grave
+
+
+def _repeats(claim: Claim, other: Claim) -> bool:
+    """Small models say things twice, and make their headline of their points."""
+    whole, part = " ".join(words(other.text)), " ".join(words(claim.text))
+    is_within = len(part) > _LONG_ENOUGH_TO_REPEAT and part in whole
+    return part == whole or (is_within and signals_in(claim.text) == signals_in(other.text))
