@@ -62,7 +62,7 @@ def run(
             assignment = scenario.assignment(for_digest=True)
             yield scenario.score(assignment, attempt_digest(assignment, call(scenario)))
         return
-    meter = Meter(connect(account))
+    meter = Meter(connect(account), account.budget.usd)
     # This needs no lock: the ledger is only added to, and no process keeps a copy of it.
     store = Store(register(root) / STATE_FILE if root else None, owns=False)
     spend = Spend(places.state_folder() / SPEND_FILE)
