@@ -58,7 +58,8 @@ def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
         plain = as_text(said.text, [str(number) for number in cited])
         return by_text.get(plain) or Claim(plain, sources)
 
-    if not (headline := claim(answer.headline)):
+    headline = claim(answer.headline) or old.get(1)  # small models count from 0
+    if not headline:
         raise RejectedError("The reply keeps a headline that there is not.", "Write a headline.")
     # News first, and then what is kept in the order that it had.
     kept = sorted(map(_number, answer.keep))

@@ -10,7 +10,7 @@ from notesync.notes import links
 from notesync.notes.relative_dates import resolve_relative
 from notesync.summarize import draft
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.open_items import language_of
+from notesync.summarize.languages import language_of
 from notesync.summarize.providers import Prompt
 from notesync.summarize.selection import Selection
 from notesync.text import clip, count

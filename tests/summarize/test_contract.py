@@ -62,7 +62,7 @@ def test_a_bad_reply_leaves_the_old_summary_and_the_next_prompt_has_the_fix(worl
 
 def test_a_model_that_only_sends_empty_replies_gets_five_tries(world):
     old, world.model.always = world.summary(), ""
-    world.tick_task()
+    world.append(DAILY, "\n[[Orlen Bakery]] rang.\n")
     assert world.run(seconds=3 * 3600).calls == [CLIENT] * 5
     assert (world.verdict().state, world.summary()) == ("parked", old)
 

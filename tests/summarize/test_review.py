@@ -225,7 +225,7 @@ def test_such_a_demand_in_words_that_pass_the_gate_ends_after_five_attempts(make
     assert len(drafts(world)) == 5
     assert world.verdict().state == "parked"
     assert "too short" in world.verdict().reason
-    assert "at least 600 characters" in msgspec.json.encode(world.why()).decode()
+    assert "at least 600 characters" in drafts(world)[-1].user
 
 
 def test_an_invented_claim_is_dropped_each_time_and_never_reaches_the_producer(world):

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from notesync.config.kinds import CLAIM_CHARS
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source, SourceType
 from notesync.sources.story import reply_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.doubts import Doubt, Doubts
 from notesync.summarize.checks.grounding import Grounds
-from notesync.summarize.checks.rewording import says_the_same
 from notesync.summarize.checks.signals import signals_in
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.selection import Selection
@@ -67,8 +65,7 @@ class Judge:
         for number, written in enumerate(draft.claims):
             if written.sources and all(map(self._is_open_item, written.sources)):
                 continue
-            claim = self._as_before(written)
-            claim, fault, is_borrowed = self._checked(claim)
+            claim, fault, is_borrowed = self._checked(written)
             if fault and number == 0:
                 fix = f"In this draft, mend the headline: {fault}.\n{clip(draft.text, 1000)}"
                 raise RejectedError(f"The headline cannot stand: {fault}.", fix)
@@ -81,11 +78,6 @@ class Judge:
 
     def _is_open_item(self, source: str) -> bool:
         return self._assignment.is_open_item(self.sources[source])
-
-    def _as_before(self, claim: Claim) -> Claim:
-        """An old claim in other words would change the note for nothing."""
-        standing = self._previous.standing if len(claim.text) <= CLAIM_CHARS else ()
-        return next((old for old in standing if says_the_same(old, claim)), claim)
 
     def _checked(self, claim: Claim) -> tuple[Claim, str, bool]:
         """The claim with any source that it forgot, its fault, and whether that source is odd."""

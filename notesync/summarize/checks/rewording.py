@@ -14,10 +14,6 @@ def is_rewording(old: Reply, new: Reply) -> bool:
     return set(map(_meaning, old.claims)) == set(map(_meaning, new.claims))
 
 
-def says_the_same(one: Claim, other: Claim) -> bool:
-    return set(one.sources) == set(other.sources) and _meaning(one) == _meaning(other)
-
-
 def _meaning(claim: Claim) -> tuple[object, ...]:
     """All but its spelling and its small words. Order counts: "A owes B" is not "B owes A"."""
     whole = Clause(claim.text)
