@@ -159,7 +159,7 @@ class Disclosure:
         if not subject.unreadable:
             return subject
         today = dt.date.fromtimestamp(self._vault.clock())
-        days = timeline(self._sources(subject.path), today, self._subjects)
+        days = timeline(self._sources(subject.path), today, self._subjects, subject.kind)
         return replace(subject, timeline=days)
 
     def _find_subject(self, name: str) -> str:

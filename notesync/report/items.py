@@ -8,11 +8,12 @@ from notesync.model.sources import Match, Source, SourceType
 from notesync.notes.inert import plain
 from notesync.notes.links import unlinked
 from notesync.sources.coming import Event, Occasion, next_step
-from notesync.sources.contact import task_words
+from notesync.notes.tasks import task_words
 from notesync.text import clip
 from notesync.words import DEAL_KEYS, STAGE_KEYS, VALUE_KEYS
 
 _TEXT_CHARS = 500
+_DEAL_NAME_KEYS = (*DEAL_KEYS, "deal name", "opportunity name")
 
 
 class Item(Struct):
@@ -32,9 +33,9 @@ def is_deal(row: Source) -> bool:
 
 def _text(source: Source) -> str:
     if source.task:
-        return f"{source.task.progress.capitalize()}: {task_words(source)}"
+        return f"{source.task.progress.capitalize()}: {task_words(source.text)}"
     if source.type is SourceType.ROW and is_deal(source):
-        name = source.cell(*DEAL_KEYS, "deal name", "opportunity name")
+        name = source.cell(*_DEAL_NAME_KEYS)
         facts = [name, source.cell(*STAGE_KEYS, "status"), source.cell(*VALUE_KEYS)]
         step = next_step(source)
         return ", ".join(filter(None, facts)) + (f". Next: {step}" if step else "")
@@ -42,8 +43,10 @@ def _text(source: Source) -> str:
 
 
 def event_text(event: Event) -> str:
-    """A property's name says little if it is another note's."""
+    """The name of a column, or of another note's property, says little alone."""
     source = event.source
+    if event.occasion is Occasion.DEAL and (deal := source.cell(*_DEAL_NAME_KEYS)):
+        return f"{deal}: {event.what}"
     is_elsewhere = event.occasion is Occasion.PROPERTY and source.via.match is not Match.OWN
     return f"{source.title}: {event.what}" if is_elsewhere else event.what
 

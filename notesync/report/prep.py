@@ -15,7 +15,8 @@ from notesync.report.items import Item, event_text, is_deal, one_line
 from notesync.sources.activity import activity
 from notesync.sources.changes import describe, diff
 from notesync.sources.coming import Occasion, coming
-from notesync.sources.contact import contacts, task_words
+from notesync.sources.contact import contacts
+from notesync.notes.tasks import task_words
 from notesync.sources.difference import stands_in
 from notesync.sources.task_owners import Owners
 from notesync.store.index import unpack
@@ -75,7 +76,7 @@ class Preparer:
 
     def prep(self, path: str, summary: list[str]) -> Prep:
         subject, sources, today = self._subjects[path], self._sources_of(path), self._today
-        day, contact = self._last_contact(sources)
+        day, contact = self._last_contact(sources, subject.kind)
         owed = self._owed(sources)
         events = [event for event in coming(sources, today) if event.occasion is not Occasion.TASK]
         story = [line for line in summary if not line.startswith(OPEN_ITEM)]
@@ -97,8 +98,8 @@ class Preparer:
             [Item.of(event.source, event.day, event_text(event)) for event in events],
         )
 
-    def _last_contact(self, sources: list[Source]) -> tuple[dt.date | None, list[Source]]:
-        past = (each for each in contacts(sources, self._subjects) if each[0] <= self._today)
+    def _last_contact(self, sources: list[Source], kind: str) -> tuple[dt.date | None, list[Source]]:
+        past = (each for each in contacts(sources, self._subjects, kind) if each[0] <= self._today)
         if not (last := next(past, None)):
             return None, []
         same_day = [last, *takewhile(lambda each: each[0] == last[0], past)]
@@ -144,7 +145,7 @@ class Preparer:
         owners = Owners(self._vault.settings.me, people=names[True], others=names[False])
         owed = [
             Owed(
-                one_line(task_words(source)),
+                one_line(task_words(source.text)),
                 source.path,
                 source.line,
                 task.due,

@@ -8,7 +8,11 @@ from msgspec import Struct
 
 from notesync.config.statuses import meaning
 from notesync.model.sources import Match, Source, SourceType
-from notesync.sources.contact import (
+from notesync.sources.contact import is_last_contact
+from notesync.notes.tasks import task_words
+from notesync.notes.dates import spelled_dates
+from notesync.notes.relative_dates import resolve_relative
+from notesync.sources.telling import READ_CHARS, announced, is_meeting
     CLAUSE_END,
     MEETING,
     announced,
@@ -19,7 +23,6 @@ from notesync.sources.contact import (
 from notesync.text import fold, words
 from notesync.words import STAGE_KEYS
 
-_READ_CHARS = 600
 _NOTICE = dt.timedelta(days=90)  # a meeting that was announced longer ago has probably moved
 _NEXT_STEP_KEYS = ("next step", "next steps", "next action", "next_step", "next_action", "next")
 _YEARLY_KEYS = frozenset(("birthday", "born", "anniversary"))
@@ -58,7 +61,7 @@ def next_step(row: Source) -> str:
 def _events(source: Source, today: dt.date) -> Iterator[Event]:
     if task := source.task:
         if task.open and task.due:
-            yield Event(task.due, Occasion.TASK, task_words(source), source)
+            yield Event(task.due, Occasion.TASK, task_words(source.text), source)
     elif source.type is SourceType.ROW:
         yield from _of_row(source, today)
     elif source.type is not SourceType.SUMMARY:
@@ -83,26 +86,35 @@ def _of_note(source: Source, today: dt.date) -> Iterator[Event]:
         return
     is_whole_note = source.via.match in (Match.TITLE, Match.PROPERTY, Match.FOLDER)
     if is_whole_note and not source.dates_itself:
-        if written > today or (written == today and MEETING.search(fold(source.title))):
+        if written > today or (written == today and is_meeting(source.title)):
             yield Event(written, Occasion.MEETING, source.title, source)
             return
     elif written > today and (source.dates_itself or source.via.match is not Match.OWN):
         yield Event(written, Occasion.MEETING, source.text.partition("\n")[0], source)
         return
-    for clause in [] if source.cells else CLAUSE_END.split(source.text[:_READ_CHARS]):
-        if day := announced(clause, written):
-            yield Event(day, Occasion.MEETING, clause.strip("- "), source)
+    for day, clause in () if source.cells else announced(source.text, written):
+        yield Event(day, Occasion.MEETING, clause, source)
 
 
 def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]]:
     for key, value in source.cells:
-        if not any(map(str.isdecimal, value[:_READ_CHARS])):
+        if not any(map(str.isdecimal, value[:READ_CHARS])):
             continue
         named = {*words(key)}
         if named & _RECORD_KEYS or is_last_contact(key):
             continue
-        for day in days_in(value[:_READ_CHARS], source.date):
+        for day in _days_in(value[:READ_CHARS], source.date or today):
             yield (_next_anniversary(day, today) if named & _YEARLY_KEYS else day), key
+
+
+def _days_in(value: str, near: dt.date) -> Iterator[dt.date]:
+    """A cell does not say when it was written, so "12 Jan" can be read, and "Friday" cannot."""
+    for spelled in spelled_dates(value):
+        if spelled.date:
+            yield spelled.date
+        else:
+            for relative in resolve_relative(value[spelled.start : spelled.end], near):
+                yield relative.latest
 
 
 def _next_anniversary(day: dt.date, today: dt.date) -> dt.date:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from notesync.model.sources import Source
 from notesync.notes.links import unlinked
-from notesync.sources.contact import task_words
+from notesync.notes.tasks import task_words
 from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold, words
 from notesync.words import FUNCTION_WORDS
@@ -34,7 +34,7 @@ class Owners:
 
     def of(self, task: Source) -> str | None:
         """The name as it is written, or None for the user."""
-        text = unlinked(task_words(task))
+        text = unlinked(task_words(task.text))
         if name := self._opening(text) or self._handle(text):
             return None if _key(name) in self._me else name
         is_waiting = (task.task and task.task.waiting) or _WAITING.match(text)

@@ -37,6 +37,10 @@ def on_monday(text):
         "@: happy with the rye",
         "Need to buy flour. Lunch with @.",
         "- [x] Call @",
+        "@ said that they have not heard from the bank",
+        "Went through the figures with @",
+        "Call with @\n- need to send the quote",
+        "Sync with @. No reply from the bank yet.",
         "- [x] Send the quote to @",
         "## Call with @\n\n- [ ] Send the quote",
     ],
@@ -66,6 +70,10 @@ def test_what_happened_is_a_contact(text):
         "Still no reply from @.",
         "Haven’t heard from @ in ages",
         "Left a voicemail for @",
+        "Called @, no answer",
+        "Worked on the @ slides",
+        "Read about @ in the paper",
+        "Meeting with @ tomorrow\n- bring the prices",
         "Thinking about what to charge @",
         "## Tomorrow\n\n- @ at ten",
         "## To do\n\n- quote for @",
@@ -94,6 +102,18 @@ def test_the_day_of_a_contact(files, day):
     assert last_contact(files) == day
 
 
+def test_a_name_is_never_taken_for_a_word_of_intent():
+    shelf = Shelf({"People/Will Book.md": "", "2031-03-03.md": "[[Will Book]] paid.\n"})
+    assert activity(shelf.sources("People/Will Book.md"), TODAY).last_contact == MONDAY
+
+
+def test_work_counts_for_a_project_and_not_for_its_client():
+    project = "Projects/Oven Swap.md"
+    files = {project: "---\nclient: Orlen Bakery\n---\n", "2031-03-03.md": "Worked on [[Oven Swap]]"}
+    assert activity(Shelf(files).sources(project), TODAY, kind="project").last_contact == MONDAY
+    assert last_contact(files) is None
+
+
 def test_a_timeline_gives_the_same_as_reading_again_on_any_later_day():
     files = {
         CLIENT: "- [ ] Quote 📅 2031-03-04\n- [ ] Visit 📅 2031-03-07\n- [ ] Think\n- [x] Bill\n",
@@ -116,6 +136,7 @@ def test_what_is_coming():
         "2031-03-06 Orlen Bakery review.md": "Prices.\n\nOvens.\n",
         "Deals.csv": "Client,Stage,Next step,Next step date\n"
         "Orlen Bakery,Proposal,Show the board,2031-03-08\n"
+        "Orlen Bakery,Lead,Visit on 11 March,\n"
         "Orlen Bakery,Closed Lost,Ask why,2031-03-08\n",
     }
     events = coming(Shelf(files).sources(), TODAY, days=7)
@@ -126,4 +147,5 @@ def test_what_is_coming():
         (8, "deal", "Show the board"),
         (9, "property", "renewal"),
         (10, "property", "birthday"),
+        (11, "deal", "Visit on 11 March"),
     ]
