@@ -24,7 +24,7 @@ FILES = {
     CLIENT: "---\nstatus: active\nrenewal: 2031-04-01\n---\nThey bake rye bread.\n",
     MARTA: '---\ncompany: "[[Orlen Bakery]]"\nrole: Owner\n---\nUp at three.\n',
     "Clients/Vole Cycles.md": "A lead.\n",
-    CALL: "## Call with [[Orlen Bakery]]\n- they want a second oven\n"
+    CALL: "## Call with [[Orlen Bakery]]\n- they want a second oven, and vote on 20 March\n"
     "- [ ] Send the quote 📅 2031-03-04\n- [ ] Marta to measure the wall 📅 2031-03-10\n"
     "- [ ] Draw the plan\n",
     "Meetings/2031-03-12 Orlen Bakery tasting.md": "Agenda: rye.\n",
@@ -100,7 +100,7 @@ def test_prep_has_each_part_with_its_place_and_makes_no_call(world):
     assert places(found.they_owe) == [("Marta to measure the wall", CALL, 4)]
     assert places(found.deals) == places(prep(world.vault, MARTA).deals) == [deal]
     assert [(person.name, person.role) for person in found.people] == [("Marta Voss", "Owner")]
-    assert [item.date for item in found.coming] == [dt.date(2031, 3, 12), dt.date(2031, 4, 1)]
+    assert [f"{item.date:%d %b}" for item in found.coming] == ["12 Mar", "20 Mar", "01 Apr"]
     world.run()
     assert prep(world.vault, CLIENT).current
     assert world.run() == NOTHING

@@ -7,8 +7,8 @@ from msgspec import Struct
 from notesync.model.sources import Match, Source, SourceType
 from notesync.notes.inert import plain
 from notesync.notes.links import unlinked
-from notesync.sources.coming import Event, Occasion, next_step
 from notesync.notes.tasks import task_words
+from notesync.sources.coming import Event, Occasion, next_step
 from notesync.text import clip
 from notesync.words import DEAL_KEYS, STAGE_KEYS, VALUE_KEYS
 

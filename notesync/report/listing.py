@@ -4,11 +4,9 @@ import datetime as dt
 from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from notesync.errors import UsageError
 from notesync.model.subjects import Subject
-from notesync.sources.activity import timeline
 from notesync.text import fold
 from notesync.vault import Vault
 
@@ -53,12 +51,6 @@ def listing(
 ) -> Listing:
     """By kind and name. With `quiet`, those not in touch for that many days, the longest first."""
     today, wanted = dt.date.fromtimestamp(vault.clock()), kind and _kind_called(vault, kind)
-    if among is None:
-        subjects = vault.store.subjects
-        among = [
-            replace(s, timeline=timeline(vault.sources(path), today, subjects))
-            for path, s in subjects.items()
-        ]
     rows = [
         Listed.of(subject, today)
         for subject in (vault.store.subjects.values() if among is None else among)

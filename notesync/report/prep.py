@@ -10,13 +10,13 @@ from notesync.model.calls import Trigger
 from notesync.model.sources import Change, Match, Source, SourceType
 from notesync.model.subjects import Subject
 from notesync.notes.block import OPEN_ITEM, lines_of
+from notesync.notes.tasks import task_words
 from notesync.plan.verdict import is_current
 from notesync.report.items import Item, event_text, is_deal, one_line
 from notesync.sources.activity import activity
 from notesync.sources.changes import describe, diff
-from notesync.sources.coming import Occasion, coming
+from notesync.sources.coming import Occasion, coming, mentioned
 from notesync.sources.contact import contacts
-from notesync.notes.tasks import task_words
 from notesync.sources.difference import stands_in
 from notesync.sources.task_owners import Owners
 from notesync.store.index import unpack
@@ -78,7 +78,6 @@ class Preparer:
         subject, sources, today = self._subjects[path], self._sources_of(path), self._today
         day, contact = self._last_contact(sources, subject.kind)
         owed = self._owed(sources)
-        events = [event for event in coming(sources, today) if event.occasion is not Occasion.TASK]
         story = [line for line in summary if not line.startswith(OPEN_ITEM)]
         return Prep(
             path,
@@ -95,10 +94,12 @@ class Preparer:
             [task for task in owed if task.owner],
             [Item.of(row, None) for row in self._deals(subject, sources)],
             self._people(subject, sources, contact),
-            [Item.of(event.source, event.day, event_text(event)) for event in events],
+            self._coming(sources),
         )
 
-    def _last_contact(self, sources: list[Source], kind: str) -> tuple[dt.date | None, list[Source]]:
+    def _last_contact(
+        self, sources: list[Source], kind: str
+    ) -> tuple[dt.date | None, list[Source]]:
         past = (each for each in contacts(sources, self._subjects, kind) if each[0] <= self._today)
         if not (last := next(past, None)):
             return None, []
@@ -137,6 +138,13 @@ class Preparer:
                 return
             if summary.trigger not in (Trigger.FIRST, Trigger.UPGRADE):
                 yield from ((at, change) for change in summary.changes)
+
+    def _coming(self, sources: list[Source]) -> list[Item]:
+        events = [e for e in coming(sources, self._today) if e.occasion is not Occasion.TASK]
+        told = {(event.day, event.source.path) for event in events}
+        events += [e for e in mentioned(sources, self._today) if (e.day, e.source.path) not in told]
+        events.sort(key=lambda event: event.day)
+        return [Item.of(event.source, event.day, event_text(event)) for event in events]
 
     def _owed(self, sources: list[Source]) -> list[Owed]:
         names: dict[bool, list[str]] = {True: [], False: []}

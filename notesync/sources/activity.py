@@ -9,12 +9,16 @@ from notesync.sources.coming import coming
 from notesync.sources.contact import contacts
 
 
-def activity(sources: Sequence[Source], today: dt.date, subjects: Container[str] = (), kind: str = "") -> Activity:
+def activity(
+    sources: Sequence[Source], today: dt.date, subjects: Container[str] = (), kind: str = ""
+) -> Activity:
     """Of the sources as they stand that day. See `contacts` for `subjects` and `kind`."""
     return timeline(sources, today, subjects, kind).on(today)
 
 
-def timeline(sources: Sequence[Source], today: dt.date, subjects: Container[str] = (), kind: str = "") -> Timeline:
+def timeline(
+    sources: Sequence[Source], today: dt.date, subjects: Container[str] = (), kind: str = ""
+) -> Timeline:
     """Its contacts hold from yesterday on, which a change of time zone can bring back."""
     yesterday, days = today - dt.timedelta(1), set()
     for day, _ in contacts(sources, subjects, kind):

@@ -1,6 +1,7 @@
 """What lies ahead: tasks that fall due, meetings, and the dates in properties and rows."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
@@ -8,22 +9,16 @@ from msgspec import Struct
 
 from notesync.config.statuses import meaning
 from notesync.model.sources import Match, Source, SourceType
-from notesync.sources.contact import is_last_contact
-from notesync.notes.tasks import task_words
 from notesync.notes.dates import spelled_dates
 from notesync.notes.relative_dates import resolve_relative
+from notesync.notes.tasks import task_words
+from notesync.sources.contact import is_last_contact
 from notesync.sources.telling import READ_CHARS, announced, is_meeting
-    CLAUSE_END,
-    MEETING,
-    announced,
-    days_in,
-    is_last_contact,
-    task_words,
-)
-from notesync.text import fold, words
+from notesync.text import words
 from notesync.words import STAGE_KEYS
 
 _NOTICE = dt.timedelta(days=90)  # a meeting that was announced longer ago has probably moved
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z\[])|\n")
 _NEXT_STEP_KEYS = ("next step", "next steps", "next action", "next_step", "next_action", "next")
 _YEARLY_KEYS = frozenset(("birthday", "born", "anniversary"))
 _RECORD_KEYS = frozenset(("created", "modified", "updated", "added"))
@@ -34,6 +29,7 @@ class Occasion(StrEnum):
     MEETING = "meeting"  # a note or an entry that is dated ahead, or a line that announces one
     PROPERTY = "property"  # such as a renewal
     DEAL = "deal"  # a date in a row, such as that of its next step
+    MENTION = "mention"  # any other date in a sentence
 
 
 class Event(Struct, frozen=True):
@@ -52,6 +48,17 @@ def coming(sources: Iterable[Source], today: dt.date, days: int | None = None) -
                 row = source.id if event.occasion is Occasion.DEAL else source.path
                 found.setdefault((event.day, row, event.what), event)
     return sorted(found.values(), key=lambda event: (event.day, event.source.path))
+
+
+def mentioned(sources: Iterable[Source], today: dt.date) -> Iterator[Event]:
+    """The sentences that name a day to come, as in "The board votes on 12 January"."""
+    for source in sources:
+        written = source.date
+        if source.task or source.cells or (written and today - written > _NOTICE):
+            continue
+        for sentence in _SENTENCE_END.split(source.text[:READ_CHARS]):
+            if days := [day for day in _days_in(sentence, written) if day >= today]:
+                yield Event(min(days), Occasion.MENTION, sentence.strip("- "), source)
 
 
 def next_step(row: Source) -> str:
@@ -107,12 +114,12 @@ def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]
             yield (_next_anniversary(day, today) if named & _YEARLY_KEYS else day), key
 
 
-def _days_in(value: str, near: dt.date) -> Iterator[dt.date]:
-    """A cell does not say when it was written, so "12 Jan" can be read, and "Friday" cannot."""
+def _days_in(value: str, near: dt.date | None) -> Iterator[dt.date]:
+    """Whole dates, and one like "12 Jan" in the year that puts it `near` that day."""
     for spelled in spelled_dates(value):
         if spelled.date:
             yield spelled.date
-        else:
+        elif near:
             for relative in resolve_relative(value[spelled.start : spelled.end], near):
                 yield relative.latest
 

@@ -5,17 +5,21 @@ silence or work done alone. Nobody talks to a project, so there the work counts 
 """
 
 import datetime as dt
-import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from notesync.model.sources import Match, Progress, Source, SourceType
-from notesync.notes.dates import date_in, spelled_dates
-from notesync.notes.relative_dates import resolve_relative
+from notesync.model.sources import Match, Progress, Source
+from notesync.notes.dates import date_in
 from notesync.notes.tasks import task_words
-from notesync.sources.telling import Telling, is_meeting, opens_a_plan, telling, telling_of_done
-from notesync.text import fold, tidy, words
+from notesync.sources.telling import (
+    Telling,
+    opens_a_meeting,
+    opens_a_plan,
+    telling,
+    telling_of_done,
+)
+from notesync.text import fold, words
 
 _LAST_CONTACT_KEYS = frozenset(
     f"last {word}"
@@ -93,7 +97,7 @@ class _Note:
         if day != source.date or any(opens_a_plan(heading, day) for heading in headings):
             return told
         # What is noted under "Call with Tern" shows that there was one, even if it is a task.
-        if match in _UNDER and any(map(is_meeting, source.above)):
+        if match in _UNDER and any(map(opens_a_meeting, source.above)):
             return {Telling.EXCHANGE}
         name = source.via.detail.strip('"') if match in _BY_NAME else ""
         return told if task else telling(source.text, name, day)

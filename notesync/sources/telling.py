@@ -97,6 +97,7 @@ _PLAN_HEADING = re.compile(
 )
 _EXCHANGE = re.compile(rf"\b(?:{_MEETING}|{_REACH})")
 _GATHERING = re.compile(rf"\b(?:{_MEETING}|meet\b)")
+_MEETING_HEADING = re.compile(rf"^(?!review){_MEETING}|\b{_MEETING} (?:with|w)\b")
 _DEADLINE = re.compile(r"\b(?:by|until|before|due)\b")
 _CLAUSE_END = re.compile(r"(?:[.!?;:]|,(?! \d)) | [-–—] |\n")
 _LEADING = re.compile(r"[\W\d_]*+(?:[ap]m\b\W*+)?")  # bullets, emphasis and a time of day
@@ -115,7 +116,9 @@ def telling(text: str, name: str, written: dt.date) -> set[Telling]:
         clause, following = clauses[n], "".join(clauses[n + 1 : n + 2])
         is_label = clause.rstrip("*_") == _NAME  # as in "Tern: must call"
         is_unreached = _UNREACHED.search(clause) or _UNREACHED.search(following)
-        told.add(Telling.NOTHING if is_unreached else _of(following if is_label else clause, written))
+        told.add(
+            Telling.NOTHING if is_unreached else _of(following if is_label else clause, written)
+        )
     return told
 
 
@@ -148,6 +151,11 @@ def opens_a_plan(heading: str, written: dt.date) -> bool:
     if _PLAN_HEADING.match(text):
         return True
     return is_meeting(text) and telling(heading, "", written) == {Telling.NOTHING}
+
+
+def opens_a_meeting(heading: str) -> bool:
+    """As "Call with Tern" does, and "Weekly review" does not."""
+    return bool(_MEETING_HEADING.search(_opening(heading)))
 
 
 def is_meeting(heading: str) -> bool:

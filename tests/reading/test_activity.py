@@ -71,6 +71,7 @@ def test_what_happened_is_a_contact(text):
         "Haven’t heard from @ in ages",
         "Left a voicemail for @",
         "Called @, no answer",
+        "# Weekly review\n\n## @\n\n- [ ] Send the quote",
         "Worked on the @ slides",
         "Read about @ in the paper",
         "Meeting with @ tomorrow\n- bring the prices",
@@ -109,7 +110,10 @@ def test_a_name_is_never_taken_for_a_word_of_intent():
 
 def test_work_counts_for_a_project_and_not_for_its_client():
     project = "Projects/Oven Swap.md"
-    files = {project: "---\nclient: Orlen Bakery\n---\n", "2031-03-03.md": "Worked on [[Oven Swap]]"}
+    files = {
+        project: "---\nclient: Orlen Bakery\n---\n",
+        "2031-03-03.md": "Worked on [[Oven Swap]]",
+    }
     assert activity(Shelf(files).sources(project), TODAY, kind="project").last_contact == MONDAY
     assert last_contact(files) is None
 
