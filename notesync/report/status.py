@@ -10,6 +10,7 @@ from notesync.health.mishaps import mishaps
 from notesync.health.troubles import FILE_PROBLEMS, troubles
 from notesync.model.records import Turn
 from notesync.plan.verdict import State, Verdict
+from notesync.report.hidden import HiddenCounts, hidden_counts
 from notesync.store.ledger import Tally
 from notesync.store.suggestions import KeptSuggestions
 from notesync.vault import Vault
@@ -87,6 +88,7 @@ class Status(Struct):
     budget: BudgetStatus
     problems: list[FileStatus]
     skipped: list[FileStatus]
+    hidden: HiddenCounts
     unknown_statuses: list[str]
     rescans: list[RescanStatus]
     suggestions: int  # when they were last counted
@@ -127,6 +129,7 @@ def status(vault: Vault) -> Status:
         skipped=[
             FileStatus(p, n.message, n.line) for p, n in files if n.treatment not in FILE_PROBLEMS
         ],
+        hidden=hidden_counts(vault),
         unknown_statuses=sorted(met - vault.settings.age_out_days.keys()),
         rescans=[RescanStatus(r.reason, moment(r.at), r.count) for r in store.journal.rescans()],
         suggestions=KeptSuggestions(vault.folder).tally().count,

@@ -4,12 +4,14 @@ import datetime as dt
 
 from msgspec import Struct
 
+from notesync.index.git_boundary import withheld
 from notesync.model.calls import Call, Trigger
 from notesync.model.records import Summary
 from notesync.model.sources import Change, Source, SourceType
 from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import headline_of
 from notesync.plan.verdict import State, Verdict, ages_out_at
+from notesync.report.hidden import KeptBack, kept_back
 from notesync.report.status import moment
 from notesync.sources.changes import describe, diff
 from notesync.store.index import unpack
@@ -68,6 +70,7 @@ class Why(Struct):
     next: str = ""
     failure: str = ""
     feeds: dict[str, list[Feed]] = {}  # the sources that it holds, by their subject
+    kept_back: list[KeptBack] = []
 
 
 def why(vault: Vault, path: str) -> Why:
@@ -77,8 +80,9 @@ def why(vault: Vault, path: str) -> Why:
         for subject, packed in sorted(store.sources.from_file(path).items())
         if subject != path and subject in store.subjects
     }
+    kept = kept_back(vault, path)
     if path not in store.subjects:
-        return Why(path, *_as_no_subject(vault, path, len(feeds)), feeds=feeds)
+        return Why(path, *_as_no_subject(vault, path, len(feeds)), feeds=feeds, kept_back=kept)
     subject, record = store.subjects[path], store.record(path)
     verdict, sources = vault.verdicts([path])[path], vault.sources(path)
     basis = store.history.basis(path) if verdict.state is not State.FRESH else []
@@ -94,6 +98,7 @@ def why(vault: Vault, path: str) -> Why:
         next=_next(vault, subject, verdict),
         failure=record.failure,
         feeds=feeds,
+        kept_back=kept,
     )
 
 
@@ -108,6 +113,8 @@ def _as_no_subject(vault: Vault, path: str, fed: int) -> tuple[str, str]:
             "ignored",
             "Only notes, canvases and tables are read, and no hidden or linked ones.",
         )
+    if not fed and withheld(vault.store, path).ignored_by:
+        return "ignored", "It is no subject, and feeds none."
     if fed:
         return "source", f"It is no subject. It feeds {count(fed, 'summary', 'summaries')}."
     return "unused", (

@@ -54,6 +54,7 @@ def _head(status: Status) -> Iterator[Line]:
     yield _daemon(status.daemon)
     yield _self_check(status, now)
     yield from _provider(status, now)
+    yield Line(f"Privacy     {status.hidden}")
     calls = status.calls
     total = f"{calls.total:,} in all, {money(calls.cost_usd, calls.unpriced)}"
     failed = f", {calls.failed:,} failed" if calls.failed else ""

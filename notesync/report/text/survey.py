@@ -20,6 +20,7 @@ def survey_lines(survey: Survey) -> Iterator[Line]:
         yield Line(f"  {kind.kind} ({kind.subjects:,}): {listed(titles)}")
     if survey.empty:
         yield Line(f"  {survey.empty:,} of them have nothing to summarize yet.")
+    yield Line(f"Privacy: {status.hidden}.")
     yield from file_lines("Will be skipped", [*status.problems, *status.skipped], 6)
     if status.unknown_statuses:
         unknown = listed(status.unknown_statuses, 8)

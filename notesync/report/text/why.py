@@ -39,6 +39,9 @@ def why_lines(why: Why, now: float, with_sources: bool) -> Iterator[Line]:
         yield from _last(why.last, now)
     if why.next:
         yield Line(f"Next: {why.next}.")
+    if why.kept_back:
+        kept, rest = some(why.kept_back, None if with_sources else 10, "--sources")
+        yield from (Line(), Line("Kept back:"), *(Line(f"  {each}") for each in kept), *rest)
     if why.fingerprint is None or with_sources:
         for subject, feeds in why.feeds.items():
             yield from (Line(), Line(f"It feeds {subject}:"), *_feeds(feeds, with_sources))
