@@ -58,7 +58,7 @@ def test_a_crash_does_not_leave_the_time_of_our_write(world, monkeypatch, step):
     world.tick_task()
     assert crash(world, monkeypatch, step)
     world.run()
-    assert "done" in world.summary()
+    assert world.verdict().state == "fresh"
     assert note.stat().st_mtime <= LONG_AGO + 4  # the repair, and the write
 
 
