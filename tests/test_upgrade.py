@@ -21,6 +21,8 @@ from tests.world import CLIENT, DAILY, NOTHING, WITH_MODEL
 
 RELEASE = Path(__file__).parent / "releases/0.1.0"
 CORRECTED = "People/Ilse Varga.md"
+# One gains the list under a lead-in, one has a password masked, and one loses a private folder.
+READ_BETTER = [f"Clients/{name}.md" for name in ("Tern Pottery", "Vole Cycles", "Wren Dental")]
 
 
 @pytest.fixture
@@ -38,12 +40,24 @@ def released(make_world):
 
 
 @pytest.mark.parametrize("with_state", [True, False])
-def test_no_summary_is_bought_or_written_again(released, with_state):
+def test_only_summaries_whose_sources_really_differ_are_bought_again(released, with_state):
     world = released(with_state)
-    assert world.run() == NOTHING
+    calls, writes = world.run(400)
+    assert set(calls) == {*READ_BETTER, "Company.md"}
+    assert set(writes) - {"Brief.md"} == set(calls)  # the brief may have quoted what is now hidden
+    assert [calls.count(path) for path in READ_BETTER] == [1, 1, 1]
+    assert {world.why(path).last.trigger for path in READ_BETTER} == {Trigger.UPGRADE}
     assert world.restart() == NOTHING
     unsettled = {s.path: s.state for s in world.status().subjects if s.state != "fresh"}
     assert unsettled == {CORRECTED: "held"}
+
+
+def test_a_password_and_a_private_folder_leave_the_blocks_with_no_call(released):
+    world = released(account=WITH_MODEL + "[budget]\ncalls = 0\n")
+    assert world.run().calls == []
+    held = [world.summary(path) for path in (*READ_BETTER, "Company.md", "Brief.md")]
+    held.append(world.state.read_bytes().decode("latin-1"))
+    assert not any(word in text.lower() for text in held for word in ("tr0ub4dor", "smell"))
 
 
 def test_the_history_ledger_hand_edit_and_pause_are_all_there(released):
@@ -60,10 +74,11 @@ def test_the_history_ledger_hand_edit_and_pause_are_all_there(released):
 
 def test_the_first_change_afterwards_is_an_update_of_the_released_summary(released):
     world = released()
-    world.run()
+    world.run(400)
+    world.model.prompts.clear()
     world.edit("Pipeline.csv", "Quill Press,Won", "Quill Press,Lost")
     assert world.run().calls[0] == "Clients/Quill Press.md"
-    assert "want 500 copies" in world.model.prompts[0].user.partition("</previous>")[0]
+    assert "want 500 copies" in world.model.prompts[0].user.rpartition("</old>")[0]
     assert world.why("Clients/Quill Press.md").last.trigger is Trigger.SOURCES
 
 

@@ -140,7 +140,7 @@ class Calls:
         allowed: Budget,
         land: Callable[[Result], list[Call]],
     ) -> bool:
-        reservations = self._billing.reserve(attempt.worst_cases(call), allowed)
+        reservations = attempt.reserve(call, lambda calls: self._billing.reserve(calls, allowed))
         if reservations is not None:
             pending = self._submit(lambda: attempt.run(call))
             self.in_flight[key] = _Flight(pending, reservations, call, land)

@@ -40,7 +40,7 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         empty=all(source.path == path and source.is_properties for source in sources),
         unreadable=next(filter(None, broken), None),
         valid=subject.valid if is_overview else valid_days(sources, today),
-        timeline=subject.timeline if is_overview else timeline(sources, today, store.subjects),
+        timeline=timeline([] if is_overview else sources, today, store.subjects, subject.kind),
     )
     _follow_fingerprint(store, subject)
     is_unknown = block and not block.edited and not store.record(path).recorded

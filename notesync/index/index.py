@@ -15,7 +15,7 @@ from notesync.notes.block import has_own_wikilink
 from notesync.store.database import encode
 from notesync.store.state import Store
 from notesync.text import content_hash
-from notesync.watch.scan import Scan, Scanner
+from notesync.watch.scan import Scan
 
 
 class Index:
@@ -26,12 +26,17 @@ class Index:
         self.catalog = Catalog(root, store, settings)
         self.touched: set[str] = set()  # subjects, since the caller last cleared this
         read_by = settings.ignore, settings.ignore_properties, settings.kinds, settings.editor
-        self._key = content_hash(encode((READER, read_by)))
+        self._read_by = READER, read_by, settings.include
         self._today: dt.date | None = None
         self._named: dict[str, str] | None = None
 
+    @property
+    def _key(self) -> bytes:
+        """When it changes, every file is read again."""
+        return content_hash(encode((self._read_by, self.catalog.git.key)))
+
     def scan(self, paths: Collection[str] | None, reread: bool = False) -> Scan:
-        scan = Scanner(self.root, self.catalog.rules, self.store, reread).scan(paths)
+        scan = self.catalog.scan(paths, reread)
         # An unmounted drive looks like a vault with every note deleted.
         if (self._commits or scan.gone) and not (self.root / FILE).is_file():
             raise no_vault(self.root)
@@ -47,6 +52,7 @@ class Index:
         self, paths: Collection[str] | None, now: float, own: Mapping[str, bytes] | None = None
     ) -> None:
         """Look at these paths, or at everything, and commit what has changed."""
+        self.catalog.git.look_again()
         self._place_overviews(now, own or {})
         if self.store.meta.read_by.get() != self._key:
             self._commit(self.scan(None, reread=True), now, own or {}, everything=True)

@@ -11,7 +11,7 @@ from notesync.sources.story import cited_anew, reply_of
 from notesync.store.state import Store
 
 # Raise this when files are read differently, or ids made differently. All are then read again.
-READER = 4
+READER = 3
 
 
 def carry_over(store: Store, kind: Kind, path: str, was_edited: bool) -> None:

@@ -9,6 +9,7 @@ from notesync.notes.block import OPEN_ITEM
 from notesync.sources.story import reply_of, story_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.digest.phrases import wording
+from notesync.summarize.languages import TELLING_WORDS
 from notesync.text import words
 
 MOST_LISTED = 3
@@ -16,7 +17,6 @@ MOST_LISTED = 3
 
 class _Language(NamedTuple):
     names: str  # as the `language` setting may give it
-    telling_words: str
     due: str
     overdue: str
     started: str
@@ -28,23 +28,21 @@ class _Language(NamedTuple):
 _LANGUAGES = [
     _Language(*row.split("|"))
     for row in (
-        "english en|the and is to with for of are has|due|overdue since|in progress|waiting"
-        "|and {} more|Open tasks: {}",
-        "german deutsch de|der die das und ist mit für nicht eine wird|fällig am|überfällig seit"
+        "english en|due|overdue since|in progress|waiting|and {} more|Open tasks: {}",
+        "german deutsch de|fällig am|überfällig seit"
         "|in Arbeit|wartet|und {} weitere|Offene Aufgaben: {}",
-        "french français fr|le les et est avec pour une du pas|pour le|en retard depuis le|en cours"
+        "french français fr|pour le|en retard depuis le|en cours"
         "|en attente|et {} de plus|Tâches ouvertes : {}",
-        "spanish español es|el los las y con para una del está|para el|vencida desde el|en curso"
+        "spanish español es|para el|vencida desde el|en curso"
         "|en espera|y {} más|Tareas abiertas: {}",
-        "italian italiano it|il gli è di con per una della che|entro il|scaduta dal|in corso"
+        "italian italiano it|entro il|scaduta dal|in corso"
         "|in attesa|e altre {}|Attività aperte: {}",
-        "dutch nederlands nl|het een en van met voor niet zijn|uiterlijk|te laat sinds|bezig"
-        "|wacht|en nog {}|Open taken: {}",
-        "portuguese português pt|os é com para uma não da do|até|em atraso desde|em curso"
+        "dutch nederlands nl|uiterlijk|te laat sinds|bezig|wacht|en nog {}|Open taken: {}",
+        "portuguese português pt|até|em atraso desde|em curso"
         "|em espera|e mais {}|Tarefas abertas: {}",
     )
 ]
-_SIGNS_ONLY = _Language("", "", "→", "⚠", "▶", "⏸", "+{}", "{}")
+_SIGNS_ONLY = _Language("", "→", "⚠", "▶", "⏸", "+{}", "{}")
 
 
 def shown(reply: Reply, assignment: Assignment, is_digest: bool = False) -> Reply:
@@ -103,7 +101,7 @@ def _language(setting: str, text: str) -> _Language:
     said = words(text)
 
     def share(language: _Language) -> int:
-        return sum(map(set(language.telling_words.split()).__contains__, said))
+        return sum(map(set(TELLING_WORDS[language.names.split()[0]].split()).__contains__, said))
 
     best = max(_LANGUAGES, key=share)
     is_plain = sum(map(str.isascii, said)) >= 0.9 * len(said)
