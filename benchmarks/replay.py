@@ -37,6 +37,7 @@ class Replay:
             self.now = max(self.now + 0.001, due)
             self._work([])
         self.now = end
+        self._work([])  # the daemon's own tick, at which summaries age out
 
     def _with_block(self, path, text):
         """As an editor would: the block that is in the note stays there, also if it is renamed."""
