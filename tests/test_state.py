@@ -8,6 +8,7 @@ import pytest
 
 from notesync.config.places import state_folder, vault_folder
 from notesync.store.database import Database
+from tests.needs import not_on_windows
 from tests.process import notesync
 from tests.world import CLIENT
 
@@ -20,6 +21,7 @@ def world(make_world):
     return world
 
 
+@not_on_windows("file modes")
 def test_it_is_private_and_outside_the_vault(world):
     assert stat.S_IMODE(world.file.stat().st_mode) == 0o600
     assert {file.suffix for file in world.root.rglob("*.*")} == {".md", ".toml"}

@@ -40,9 +40,9 @@ def install(vault: Folder = None) -> None:
     account = read_account()
     check_ready(account)
     lock, manager = Lock(register(root)), _manager(root)
-    variable = f"{account.provider.upper()}_API_KEY"
-    if os.environ.get(variable) and not key_file(account.provider).exists():
-        say(f"A service cannot see {variable}. Store the key with `notesync key set`.")
+    for variable in ("NOTESYNC_API_KEY", f"{account.provider.upper()}_API_KEY"):
+        if os.environ.get(variable) and not key_file(account.provider).exists():
+            say(f"A service cannot see {variable}. Store the key with `notesync key set`.")
     if chosen := [
         f"NOTESYNC_{n}" for n in ("PROVIDER", "MODEL", "BASE_URL") if f"NOTESYNC_{n}" in os.environ
     ]:

@@ -43,13 +43,14 @@ def vault_folder(root: Path) -> Path:
     return next(folder for folder in folders if folder not in known)
 
 
-def is_same_place(one: Path, other: Path) -> bool:
+def spelling(path: str) -> str:
     """Many disks ignore the case of a name, and how its accents are encoded."""
-    if one == other:
-        return True
-    spellings = {unicodedata.normalize("NFC", str(path)).casefold() for path in (one, other)}
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def is_same_place(one: Path, other: Path) -> bool:
     try:
-        return len(spellings) == 1 and one.samefile(other)
+        return one == other or (spelling(str(one)) == spelling(str(other)) and one.samefile(other))
     except OSError:
         return False
 

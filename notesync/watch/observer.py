@@ -127,8 +127,6 @@ class Watcher(events.FileSystemEventHandler):
         paths = [
             f[len(self._prefix) :].replace(os.sep, "/") for f in files if f.startswith(self._prefix)
         ]
-        if len(paths) == 2 and paths[0].casefold() == paths[1].casefold():
-            self._lost = "a name changed its case"  # on some systems the old name still answers
         # Windows reports a removed folder as a removed file.
         may_be_folder = event.is_directory or (
             sys.platform == "win32" and event.event_type == "deleted"

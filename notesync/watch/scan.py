@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from notesync.config.places import spelling
 from notesync.errors import UnreadableError
 from notesync.formats import MAX_BYTES, Format, format_of
 from notesync.model.subjects import Notice, Treatment
@@ -66,6 +67,8 @@ class Scanner:
 
     def scan(self, paths: Collection[str] | None) -> Scan:
         """Look at these files and folders, or at everything. A folder's path ends in /."""
+        if paths and len(set(map(spelling, paths))) < len(set(paths)):
+            paths = None  # a name changed its case, and on many disks the old one still answers
         if paths is None:
             self._walk("")
         else:
