@@ -59,7 +59,7 @@ class Week:
         return sum(len(machine.model.prompts) for machine in self.machines)
 
     def type(self, machine, path, line):
-        """Only where all of their earlier text has arrived, so that any loss is notesync's doing."""
+        """Only where all their earlier text has arrived, so that any loss is notesync's doing."""
         has_it = [
             m for m in (machine, *self.machines) if OURS.sub("", m.read(path)) == self.typed[path]
         ]

@@ -60,7 +60,7 @@ class Heartbeat:
     def calls(self) -> "Calls":
         from notesync.heartbeat.calls import Calls  # most runs have nothing to call
 
-        return Calls(self.vault, self.submit, self.tell, self.connect)
+        return Calls(self.vault, self.submit, self.tell, self.connect, self.patient)
 
     @property
     def in_flight(self) -> Collection[str]:

@@ -43,9 +43,15 @@ class _Flight(Struct, frozen=True):
 
 class Calls:
     def __init__(
-        self, vault: Vault, submit: "Submit", tell: "Tell", connect: Callable[[Account], Provider]
+        self,
+        vault: Vault,
+        submit: "Submit",
+        tell: "Tell",
+        connect: Callable[[Account], Provider],
+        patient: bool,
     ) -> None:
         self._vault, self._submit, self._tell, self._connect = vault, submit, tell, connect
+        self._patient = patient
         self._billing = upkeep.billing(vault)
         self._connected: tuple[Account, Meter] | None = None
         self._limits: dict[str, int] = {}  # the tokens of sources that a model has room for
@@ -103,7 +109,7 @@ class Calls:
         vault.look(self._files_behind(path))
         if path in vault.store.subjects and vault.store.subjects[path].slot:
             vault.index.gather_afresh(vault.store.subjects[path], vault.clock())
-        verdict = vault.verdicts([path], patient=False).get(path)
+        verdict = vault.verdicts([path], self._patient).get(path)
         if not meter or not verdict or not verdict.wants_call or not verdict.trigger:
             return False
         subject = vault.store.subjects[path]

@@ -17,9 +17,11 @@ READER = 3
 def carry_over(store: Store, kind: Kind, path: str, was_edited: bool) -> None:
     """Give the sources behind a summary today's ids, so that only a real difference shows."""
     record, basis = store.record(path), store.history.basis(path)
-    block = store.subjects[path].block
-    if block and block.edited and is_from_earlier_release(block):
-        store.update(path, transitions.holding_edit, hand_edit(store.subjects[path]))
+    subject = store.subjects[path]
+    # Release 0.1.0 promised to leave a hand-edited block as it is.
+    is_promised = subject.block and is_from_earlier_release(subject.block)
+    held_edit = hand_edit(subject) if is_promised else ""
+    store.update(path, transitions.after_upgrade, was_edited, held_edit)
     recorded = store.history.recorded(path, record.basis)
     if not recorded or not record.basis.startswith(fingerprint(kind, basis)):
         return  # nothing is on record, or the kind's request has changed too
@@ -33,5 +35,5 @@ def carry_over(store: Store, kind: Kind, path: str, was_edited: bool) -> None:
         summary = replace(summary, reply=reply_of(claims))
     store.history.restamp(recorded.id, stamp, summary)
     store.history.set_basis(path, sources)
-    store.update(path, transitions.with_struck, tuple(cited_anew(c, ids) for c in record.struck))
-    store.update(path, transitions.after_upgrade, stamp, was_edited)
+    struck = tuple(cited_anew(claim, ids) for claim in record.struck)
+    store.update(path, transitions.after_new_ids, stamp, struck)

@@ -90,15 +90,15 @@ def as_empty(record: Record) -> Record:
     return replace(record, stale_since=0.0, tainted=False, forced=False)
 
 
-def after_upgrade(record: Record, basis: str, was_edited: bool) -> Record:
+def after_upgrade(record: Record, was_edited: bool, held_edit: str) -> Record:
+    was_fresh = bool(record.verified_at) and not record.stale_since
+    return replace(record, upgraded=was_fresh and not was_edited, held_edit=held_edit)
+
+
+def after_new_ids(record: Record, basis: str, struck: tuple[Claim, ...]) -> Record:
     """`basis` is the fingerprint that this release gives to the sources behind the summary."""
-    if record.fingerprint != record.basis:
-        return replace(record, basis=basis)
-    return replace(record, basis=basis, fingerprint=basis, upgraded=not was_edited)
-
-
-def holding_edit(record: Record, edit: str) -> Record:
-    return replace(record, held_edit=edit)
+    fingerprint = basis if record.fingerprint == record.basis else record.fingerprint
+    return replace(record, basis=basis, fingerprint=fingerprint, struck=struck)
 
 
 def after_purge(record: Record) -> Record:
