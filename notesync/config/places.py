@@ -3,13 +3,13 @@
 import itertools
 import os
 import re
-import unicodedata
 from pathlib import Path
 
 import platformdirs
 import xxhash
 
 from notesync.errors import UsageError
+from notesync.text import fold
 
 FILE = "notesync.toml"  # its presence makes a folder a vault
 REPORT_FILE = "report.html"  # in a vault's state folder
@@ -43,14 +43,10 @@ def vault_folder(root: Path) -> Path:
     return next(folder for folder in folders if folder not in known)
 
 
-def spelling(path: str) -> str:
-    """Many disks ignore the case of a name, and how its accents are encoded."""
-    return unicodedata.normalize("NFC", path).casefold()
-
-
 def is_same_place(one: Path, other: Path) -> bool:
+    """Many disks ignore the case of a name, and how its accents are encoded."""
     try:
-        return one == other or (spelling(str(one)) == spelling(str(other)) and one.samefile(other))
+        return one == other or (fold(str(one)) == fold(str(other)) and one.samefile(other))
     except OSError:
         return False
 

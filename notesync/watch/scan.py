@@ -11,13 +11,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from notesync.config.places import spelling
 from notesync.errors import UnreadableError
 from notesync.formats import MAX_BYTES, Format, format_of
 from notesync.model.subjects import Notice, Treatment
 from notesync.store.disk import is_link, open_existing, patiently
 from notesync.store.state import Store
-from notesync.text import content_hash
+from notesync.text import content_hash, fold
 from notesync.watch.ignore import IgnoreRules
 
 UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
@@ -67,7 +66,7 @@ class Scanner:
 
     def scan(self, paths: Collection[str] | None) -> Scan:
         """Look at these files and folders, or at everything. A folder's path ends in /."""
-        if paths and len(set(map(spelling, paths))) < len(set(paths)):
+        if paths and len(set(map(fold, paths))) < len(set(paths)):
             paths = None  # a name changed its case, and on many disks the old one still answers
         if paths is None:
             self._walk("")
