@@ -43,7 +43,8 @@ def find_suggestions(catalog: Catalog) -> list[Suggestion]:
         with suppress(UnreadableError):  # `status` reports it
             for seen in _missed_in(catalog, doubts, path):
                 by_name.setdefault((name_key(seen[0].name), seen[0].subject), []).append(seen)
-    found = filter(None, map(_suggestion, by_name.values()))
+    unsettled = (seen for (key, its), seen in by_name.items() if its or key not in doubts.aliases)
+    found = filter(None, map(_suggestion, unsettled))
     return sorted(found, key=lambda s: (-s.count * _WEIGHT_AND_LEAST[s.doubt][0], s.name))
 
 

@@ -1,8 +1,11 @@
 """A subject's own mail addresses, handles and domains, and where a text has them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from notesync.model.sources import Match, Via
+from notesync.model.subjects import Identity
+from notesync.notes import links
 from notesync.notes.properties import Properties
 from notesync.text import name_key, words
 
@@ -53,9 +56,28 @@ def _is_named_for(host: str, name: str) -> bool:
     return label in starts and label not in _SHARED_HOSTS
 
 
-def addresses_in(text: str) -> Iterator[str]:
+class AddressBook(dict[str, list[str]]):
+    """The subjects that have each address."""
+
+    def __init__(self, identities: Mapping[str, Identity]) -> None:
+        for path, identity in sorted(identities.items()):
+            for address in identity.addresses if identity.match_plain else ():
+                self.setdefault(address, []).append(path)
+
+    def find(self, text: str) -> dict[str, Via]:
+        if not self:
+            return {}
+        return {
+            owners[0]: Via(Match.NAME, f'"{address}"')
+            for address in _addresses_in(links.without_code(text))
+            if len(owners := self.get(address, [])) == 1
+        }
+
+
+def _addresses_in(text: str) -> Iterator[str]:
     """Each address and handle, and each host with the domains above it."""
-    for found in _ANY.finditer(text.lower()):
+    candidates = " ".join(word for word in text.split() if "@" in word or "." in word[:-1])
+    for found in _ANY.finditer(candidates.lower()):
         yield found[0]
         labels = (found[1] or found[3] or "").split(".")[-5:]
         yield from (".".join(labels[at:]) for at in range(len(labels) - 1))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from notesync.formats import without_suffix
 from notesync.notes import links
@@ -21,6 +22,10 @@ def is_folder_note(path: str) -> bool:
     return bool(folder) and name in (folder.rpartition("/")[2], *_FOLDER_NOTES)
 
 
+def is_index_note(path: str) -> bool:
+    return _place(path).rpartition("/")[2] in _FOLDER_NOTES
+
+
 class Parents:
     def __init__(self, subjects: Iterable[str]) -> None:
         self._at: dict[str, list[str]] = {}
@@ -28,6 +33,11 @@ class Parents:
             place = _place(path)
             home = place.rpartition("/")[0] if is_folder_note(path) else place
             self._at.setdefault(home, []).append(path)
+        self.outranked: set[str] = set()  # `Tern/index.md`, where there is a `Tern.md` too
+        for home, paths in self._at.items():
+            if len(paths) > 1 and (named := [path for path in paths if not is_index_note(path)]):
+                self.outranked.update(set(paths) - set(named))
+                self._at[home] = named
 
     def of(self, path: str) -> Iterator[str]:
         """The subjects that a file lies under, the nearest first."""
@@ -41,6 +51,7 @@ class Parents:
                 yield parents[0]
 
 
+@lru_cache(maxsize=1 << 14)
 def _place(path: str) -> str:
     """A path without what tools add to it. Logseq's namespaces become folders."""
     return fold(without_id(links.decoded(without_suffix(path))))

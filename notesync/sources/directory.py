@@ -9,11 +9,11 @@ from notesync.model.sources import Cells, Match, Via
 from notesync.model.subjects import Identity
 from notesync.notes import links
 from notesync.sources import first_names
-from notesync.sources.addresses import addresses_in
+from notesync.sources.addresses import AddressBook
 from notesync.sources.children import Parents
 from notesync.sources.clues import Clues
 from notesync.sources.lookalikes import is_distinct
-from notesync.sources.names import FAMILY_NAME_KEYS, GIVEN_NAME_KEYS, Origin
+from notesync.sources.names import Origin, name_in_columns
 from notesync.sources.owners import owners_by_key
 from notesync.sources.plain_names import Entry, PlainNames
 from notesync.sources.ties import tied
@@ -31,7 +31,9 @@ class Directory:
     ) -> None:
         """`namesakes` gives every note, subject or not, whose file's name has a `name_key`."""
         self.identities = identities
-        self._owners = owners_by_key(identities)
+        self._parents = Parents(identities)
+        named = identities.keys() - self._parents.outranked
+        self._owners = owners_by_key({path: identities[path] for path in named})
         self._files = {key: tuple(sorted(namesakes(key))) for key in self._owners}
         # A name that two notes answer to needs a link.
         self._sole = {
@@ -39,10 +41,7 @@ class Directory:
             for key, owners in self._owners.items()
             if len({*owners, *self._files[key]}) == 1
         }
-        self._addresses: dict[str, list[str]] = {}
-        for path, identity in sorted(identities.items()):
-            for address in identity.addresses if identity.match_plain else ():
-                self._addresses.setdefault(address, []).append(path)
+        self._addresses = AddressBook(identities)
         self._first_names: PlainNames | None = None  # within one note
         self.clients = {path: self._clients_of(path) for path, c in identities.items() if c.clients}
 
@@ -67,10 +66,6 @@ class Directory:
     @cached_property
     def plain(self) -> PlainNames:
         return PlainNames(self._entries)
-
-    @cached_property
-    def _parents(self) -> Parents:
-        return Parents(self.identities)
 
     @cached_property
     def first_names(self) -> dict[str, str]:
@@ -100,8 +95,7 @@ class Directory:
         return local
 
     def mentions(self, text: str, origin: str) -> Mentions:
-        may_have_address = bool(self._addresses) and ("@" in text or "." in text)
-        found = self._addressed(text) if may_have_address else {}
+        found = self._addresses.find(text)
         if not ("[" in text or "#" in text or self._first_names or self.plain.may_find(text)):
             return found
         text = links.without_code(text)
@@ -117,32 +111,19 @@ class Directory:
                 found[subject] = Via(Match.LINK)
         return found
 
-    def _addressed(self, text: str) -> Mentions:
-        return {
-            owners[0]: Via(Match.NAME, f'"{address}"')
-            for address in addresses_in(links.without_code(text))
-            if len(owners := self._addresses.get(address, [])) == 1
-        }
-
     def named_by(self, key: str, value: str, origin: str) -> set[str]:
         """The subjects that a property or cell names outright, rather than in passing."""
         items = {item.strip() for item in {value, *value.split(",")}}
         named = {*map(self.whole_name, items), self.filed_under(key, value)}
-        named.update(each for item in items if " " not in item for each in self._mailed(item))
+        mailed = (item for item in items if "@" in item and " " not in item)
+        named.update(each for item in mailed for each in self._addresses.find(item))
         linked = {self.linked(each, origin) for each in links.targets(links.without_code(value))}
         return set(filter(None, named | linked))
-
-    def _mailed(self, value: str) -> Mentions:
-        return self._addressed(value) if "@" in value else {}
 
     def in_row(self, cells: Cells) -> Mentions:
         """The subjects that a row's cells name, alone or as a first and a last name."""
         named = [self.whole_name(value) or self.filed_under(key, value) for key, value in cells]
-        by_column = {key.lower(): value for key, value in cells}
-        given, family = (
-            next((by_column[key] for key in keys if key in by_column), "")
-            for keys in (GIVEN_NAME_KEYS, FAMILY_NAME_KEYS)
-        )
+        given, family = name_in_columns(cells)
         if given and family:  # the first name alone is then no one else's whole name
             halves = self.whole_name(given), self.whole_name(family)
             named = [each for each in named if each not in halves]
@@ -168,8 +149,10 @@ class Directory:
     def linked(self, target: str, origin: str) -> str | None:
         """The subject that a link leads to, or to whose child page."""
         key = name_key(target)
+        if key in self._sole and self._entries[key].form.origin < Origin.SHORTENED:
+            return self._sole[key]
         if key in self._owners and "/" in key:  # a Logseq namespace, not a folder
-            return self._sole.get(key) or next(iter(self._owners[key]))
+            return next(iter(self._owners[key]))
         name = links.decoded(target.rpartition("/")[2])
         key = name_key(name)
         # A file's name wins over another note's alias.

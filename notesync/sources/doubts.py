@@ -46,6 +46,7 @@ class Doubts:
     def __init__(self, directory: Directory, namesakes: Callable[[str], Sequence[str]]) -> None:
         self._directory, self._namesakes = directory, namesakes
         self._guess = cache(NearNames(directory).guess)
+        self.aliases: set[str] = set()  # the keys of those met so far, of any note
 
     def in_text(self, text: str, origin: str) -> Iterator[Sighting]:
         text = links.without_code(text)
@@ -64,6 +65,9 @@ class Doubts:
             yield from self._in_run(rest, run)
 
     def in_property(self, key: str, values: Sequence[str], origin: str) -> Iterator[Sighting]:
+        if key in ("alias", "aliases", "title"):
+            self.aliases.update(name_key(links.unlinked(value)) for value in values)
+            return
         names_someone = key.removesuffix("s") in _KEYS_OF_SOMEONE
         for value in values:
             if names_someone and not self._directory.named_by(key, value, origin):

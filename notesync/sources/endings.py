@@ -37,5 +37,5 @@ def is_among_foreign_words(text: str, start: int, end: int) -> bool:
     nearby = words(
         f"{text[max(0, start - _NEARBY_CHARS) : start]} {text[end : end + _NEARBY_CHARS]}"
     )
-    known = [usage(word) is not Usage.NONE for word in nearby if word.isalpha() and len(word) > 2]
+    known = [usage(word) > Usage.RARE for word in nearby if word.isalpha() and len(word) > 2]
     return bool(known) and sum(known) <= len(known) / 2

@@ -47,8 +47,8 @@ _KINDS_OF_WORK = frozenset(
 )
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, nor Hangul before a particle.
 _UNSPACED = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF))
-_PROPERLY_NAMED = ("client", "person", "project")  # another kind's titles may be plain terms
-_LEAST_PARTICIPLES = 250  # in the word counts; "updating" has more, and "clouding" fewer
+PROPERLY_NAMED = ("client", "person", "project")  # another kind's titles may be plain terms
+_LEAST_PARTICIPLES = 1500  # in the word counts; "updating" has more, and "clouding" fewer
 _LOOK_BACK = 30
 
 
@@ -112,7 +112,7 @@ def _is_phrase_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
     if not spot.typed.islower() or form.text.islower():
         return True
     telling = [word for word in key.split() if word not in FUNCTION_WORDS]
-    if kind not in _PROPERLY_NAMED or len(telling) > 2 or key.split()[-1] in _KINDS_OF_WORK:
+    if kind not in PROPERLY_NAMED or len(telling) > 2 or key.split()[-1] in _KINDS_OF_WORK:
         return True
     # "harbour lights" may be a phrase, but "orlen bakery" can only be the client.
     return least_usage(key) < (Usage.FAMILIAR if kind == "project" else Usage.COMMON)

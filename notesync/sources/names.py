@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
+from notesync.model.sources import Cells
 from notesync.model.subjects import Identity
 from notesync.notes.note import Note
 from notesync.sources.vocabulary import Usage, least_usage
@@ -31,8 +32,8 @@ class Form(Struct, frozen=True, gc=False):
 
 
 _NAME_KEYS = ("name", "aliases", "alias", "fn", "full name", "full_name", "fullname", "nickname")
-GIVEN_NAME_KEYS = ("first name", "first_name", "firstname", "given name", "n[gn]", "vorname")
-FAMILY_NAME_KEYS = (
+_GIVEN_NAME_KEYS = ("first name", "first_name", "firstname", "given name", "n[gn]", "vorname")
+_FAMILY_NAME_KEYS = (
     *("last name", "last_name", "lastname", "family name", "surname", "n[fn]", "nachname"),
 )
 _GENERIC = """
@@ -61,6 +62,7 @@ _RULES = [
         (_OTHERS, r"^株式会社 ?| ?(?:株式会社|有限公司)$|^\(주\) ?", "", Origin.DERIVED),
         (_OTHERS, r"^the (?=\S+ )", "", Origin.DERIVED),
         (_OTHERS, rf"^proje[ck]t:? (?:- )?|(?: (?:{'|'.join(_GENERIC)}))+$", "", Origin.SHORTENED),
+        (_ANYONE, r"\b(\w)\. ?(\w)\.", r"\1\2", Origin.DERIVED),  # J.P. Roy
         (_ANYONE, r" & ", " and ", Origin.DERIVED),
         (_OTHERS, r" and ", " & ", Origin.DERIVED),
         (_ANYONE, r"(?<=\w)['’](?=\w)", "", Origin.DERIVED),  # O'Neil
@@ -82,7 +84,7 @@ def declared_names(note: Note, kind: str, name: str) -> tuple[str, ...]:
         names.append(note.title)  # as links have it: with an export's id, or Dendron's dots
     if " " not in name:
         names.append(tidy(re.sub("[-_]", " ", name)))  # orlen-bakery.md
-    given, family = properties.first(*GIVEN_NAME_KEYS), properties.first(*FAMILY_NAME_KEYS)
+    given, family = properties.first(*_GIVEN_NAME_KEYS), properties.first(*_FAMILY_NAME_KEYS)
     if kind == "person" and given and family:
         names.append(f"{given} {family}")
     title = properties.first("title")
@@ -90,6 +92,13 @@ def declared_names(note: Note, kind: str, name: str) -> tuple[str, ...]:
     if kind != "person" or _share_a_word(title, name) or not _is_written_out(names):
         names.append(title)
     return tuple(dict.fromkeys(filter(None, names))) or (note.path,)
+
+
+def name_in_columns(cells: Cells) -> tuple[str, str]:
+    """The given name and the family name of a row in a contact export."""
+    given = (value for column, value in cells if column.lower() in _GIVEN_NAME_KEYS)
+    family = (value for column, value in cells if column.lower() in _FAMILY_NAME_KEYS)
+    return next(given, ""), next(family, "")
 
 
 def _is_written_out(names: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from notesync.model.suggestions import Doubt
 from notesync.sources.directory import Directory
+from notesync.sources.lookalikes import PROPERLY_NAMED
 from notesync.sources.names import Origin, forms_of
 from notesync.sources.vocabulary import Usage, least_usage, usage
 from notesync.text import name_key
@@ -42,7 +43,7 @@ class NearNames:
 def _parts(key: str, kind: str) -> Iterator[tuple[str, Doubt]]:
     """A person's surname, or the first words and the initials of another name."""
     parts = [part for part in key.replace(",", " ").split() if part not in _NO_PART_OF_A_NAME]
-    if len(parts) < 2:
+    if len(parts) < 2 or kind not in PROPERLY_NAMED:
         return
     short = [parts[-1]] if kind == "person" else [parts[0], " ".join(parts[:2])]
     if kind != "person" and len(parts) > 2:

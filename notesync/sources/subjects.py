@@ -11,14 +11,16 @@ from notesync.notes import links
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
 from notesync.sources.addresses import own_addresses
-from notesync.sources.children import is_folder_note, without_id
+from notesync.sources.children import is_folder_note, is_index_note, without_id
 from notesync.sources.names import declared_names, heading_name
 from notesync.sources.ties import client_values
+from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold, words
 
 _BUILT_IN = ("client", "project", "person")
 _INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}
 _ARCHIVES = {"archive", "archives", "archived"}
+_SHELVES = {*_ARCHIVES, "inactive", "prospects", "on hold"}
 _SHORT_FOR = {"proj": "project", "prj": "project", "ppl": "people"}  # in Dendron's names
 _NUMBERING = re.compile(r"^[\W\d_]+")
 
@@ -78,7 +80,8 @@ class Recognizer:
         *_, outer, folder, _ = ("", "", *path.split("/"))
         kind = self._of_folder(folder) or self._of_dotted(title)
         if not kind and self._of_folder(outer) and is_folder_note(path):
-            kind, title = self._of_folder(outer), folder
+            is_own = not is_index_note(path) or _is_index_of_a_subject(title, folder)
+            kind, title = self._of_folder(outer) if is_own else None, folder
         return None if kind and self._is_index(without_id(title)) else kind
 
     def name_of(self, path: str) -> str:
@@ -106,6 +109,13 @@ class Recognizer:
         """`People`, `README` or `Clients MOC`."""
         rest = " ".join(word for word in words(title) if word not in _INDEX_NOTES)
         return not rest or rest in self._words
+
+
+def _is_index_of_a_subject(title: str, folder: str) -> bool:
+    """`Clients/Tern/index.md` is, but not a README, nor the index of `Clients/Active`."""
+    name = label(folder)
+    is_a_shelf = not name or (" " not in name and usage(name) is Usage.COMMON) or name in _SHELVES
+    return fold(title) != "readme" and not is_a_shelf
 
 
 def status_of(note: Note) -> str:

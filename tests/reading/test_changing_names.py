@@ -20,7 +20,8 @@ from tests.world import CLIENT, DAILY, NOTHING
 PATHS = (
     "Clients/Quarnby GmbH.md,Clients/Quarnby Labs.md,Clients/Quarnby.md,Clients/Vellamo Studios.md,"
     "Clients/Vellamo/index.md,People/Zoé Müller.md,People/Zoé Vellamo.md,People/Zoe.md,"
-    "Projects/quarnby-site.md,clients.tarvo.md,Notes/Quarnby.md,Notes/zoe-muller.md"
+    "Projects/quarnby-site.md,clients.tarvo.md,Notes/Quarnby.md,Notes/zoe-muller.md,"
+    "Clients/Vellamo.md"
 ).split(",")
 HEADS = (
     ",aliases: [QB],aliases: [Vellamo],company: Quarnby,company: QB,client: Vellamo,github: zm,"

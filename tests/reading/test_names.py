@@ -151,6 +151,13 @@ def test_a_child_page_belongs_to_its_subject(subject, child, link, stranger):
     assert {"Rye.", "Tarvo paid."} < set(texts) and len(texts) == 3
 
 
+def test_an_index_note_is_a_subject_that_yields_to_a_named_one():
+    others = ("Clients/Tarvo/index.md", "Clients/Orl/README.md", "Clients/Active/index.md")
+    shelf = Shelf({"Clients/Tarvo.md": "", **dict.fromkeys(others, ""), "Day.md": "Tarvo paid."})
+    assert set(shelf.subjects) == {"Clients/Tarvo.md", "Clients/Tarvo/index.md"}
+    assert [source.text for source in shelf.sources("Clients/Tarvo.md")] == ["Tarvo paid."]
+
+
 def test_a_logseq_namespace_belongs_to_its_subject():
     files = {"pages/Mark.md": "type:: person", "pages/Mark___Gifts.md": "- Socks"}
     assert [s.text for s in Shelf(files, LOGSEQ).elsewhere("pages/Mark.md")] == ["Socks"]
