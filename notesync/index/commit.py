@@ -148,7 +148,8 @@ class Commit:
         anchors = self.store.anchors
         affected: set[str] = set()
         for path, file in files.items():
-            texts, refs = file.anchors(), file.refs
+            # Any note can refer to an anchor, so a file that git ignores gives none.
+            texts, refs = {} if self.catalog.git.ignored_by(path) else file.anchors(), file.refs
             if file.is_away or not (texts or refs or path in self.known):
                 continue  # while a file is away, its blocks stand
             old = anchors.from_file(path)
@@ -195,7 +196,8 @@ class Commit:
         return None
 
     def _update_sources(self, extract: Extract) -> None:
-        store, path, new, notice = self.store, extract.path, extract.sources, extract.notice
+        store, path, notice = self.store, extract.path, extract.notice
+        new = self.catalog.git.admitted(path, extract.sources)
         old = store.sources.from_file(path) if path in self.known else {}
         was = store.notices[path].treatment if path in store.notices else None
         if extract.is_hidden and path in self.known and was is not Treatment.PRIVATE:
