@@ -36,9 +36,10 @@ def spellings(patterns: Sequence[str]) -> Iterator[str]:
         # With nothing before it to make an exception to, ! is part of a name.
         sign = "!" if number and pattern.startswith("!") else ""
         pattern = re.sub(r"^(?=[#!])", r"\\", pattern.removeprefix(sign))
+        if pattern[:2] + pattern[-2:] == "[[]]":
+            pattern = pattern[2:-2]  # a link to the note
         literal = re.sub(r"(?<!\\)([\[\]])", r"\\\1", pattern)
-        linked = pattern[2:-2] if pattern[:2] + pattern[-2:] == "[[]]" else pattern
-        for each in filter(None, dict.fromkeys((pattern, literal, linked))):
+        for each in filter(None, dict.fromkeys((pattern, literal))):
             yield sign + each
             if not each.endswith(("/", "*")):
                 yield f"{sign}{each}.md"

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from notesync.notes import links, private
-from notesync.notes.markdown import Node, Shape
+from notesync.notes import lead_ins, links, private
+from notesync.notes.lead_ins import Reach
+from notesync.notes.node import Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
 from notesync.words import YES
 
@@ -94,16 +95,39 @@ def _holds_private_property(node: Node) -> bool:
 
 
 def sort_out(nodes: list[Node]) -> Iterator[tuple[Node, bool]]:
-    """Each of these siblings, and whether it is hidden."""
+    """Each of these siblings, and whether it is hidden. A lead-in hides what it introduces."""
     list_line = 0  # a list that starts on this line belongs to the private paragraph above it
-    in_list = after_lead_in = False
+    reach, part, is_heading = Reach.NOTHING, 0, False
     for node in nodes:
-        in_list = node.shape is Shape.ITEM and (in_list or node.line == list_line)
-        after_lead_in = (after_lead_in and not node.level) or _is_lead_in(node)
-        is_hidden = in_list or after_lead_in or is_private(node)
+        is_item = node.shape is Shape.ITEM
+        if node.level or node.part != part or (not is_heading and _opens_entry(node)):
+            reach, is_heading = Reach.NOTHING, False
+        is_introduced = reach >= Reach.NEXT or (is_item and reach is Reach.LIST)
+        is_hidden = is_introduced or (is_item and node.line == list_line)
+        if reach is not Reach.SECTION:
+            reach = Reach.LIST if is_item and is_hidden else Reach.NOTHING
+        if _is_lead_in(node):
+            reach, is_heading, is_hidden = Reach.SECTION, True, True
+        elif is_private(node):
+            reach, is_hidden = max(reach, _reach_of(node)), True
         if is_hidden and node.shape is Shape.PARAGRAPH:
             list_line = node.line + node.text.count("\n") + 1
+        part = node.part
         yield node, is_hidden
+
+
+def _opens_entry(node: Node) -> bool:
+    first = node.text.partition("\n")[0]
+    return node.shape is Shape.PARAGRAPH and lead_ins.opens_entry(first, 0 in node.bold_lines)
+
+
+def _reach_of(node: Node) -> Reach:
+    if node.shape is not Shape.PARAGRAPH or node.children:
+        return Reach.NOTHING
+    lines = (private.without_tags(line) for line in node.text.split("\n"))
+    first, *rest = [*filter(None, lines)] or [""]
+    reach = lead_ins.reach_of(first, 0 in node.bold_lines, lambda _: False)
+    return min(reach, Reach.LIST) if rest else reach
 
 
 def _is_lead_in(node: Node) -> bool:

@@ -32,7 +32,7 @@ _STATEMENT = re.compile(
 _IN_PROPERTIES = re.compile(
     rf"{_TAG}|^[ \t\"'*{{-]*+(?:is[_-]?)?{_WORD}(?:[\"'*]*+ *+(?::++|[=：]){_YES}| +{_CLEAR_YES})"
     rf"|[{{,] *+[\"']?{_SAID_OUTRIGHT}"
-    rf"|^[\"']?tags?\b[^\n]*?(?<![\w/-]){_WORD}(?![\w-])(?! (?:equity|sector|practice))",
+    rf"|^[\"']?tags?\b[^\n]*?(?<![\w/-]){_WORD}(?![\w-])",
     re.I | re.M,
 )
 _LINK_TO_HEADING = re.compile(r"\[\[[^\[\]#]+#[^\[\]]*\]\]")
@@ -71,6 +71,10 @@ def marks_passage(text: str) -> bool:
     if not may_be_in(text):
         return False
     return bool(_MARK.search(_LINK_TO_HEADING.sub("", links.URL.sub("", text))))
+
+
+def without_tags(line: str) -> str:
+    return _AS_TYPED.sub("", line).strip()
 
 
 def is_statement(line: str) -> bool:

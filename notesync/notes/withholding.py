@@ -1,5 +1,6 @@
 """Takes the secrets out of properties and rows, and lists what a note keeps back."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from notesync.model.withheld import Kept, Part
@@ -42,11 +43,19 @@ def comments_and_secrets(
 ) -> Iterator[Part]:
     places = [(region.start, Kept.COMMENT) for region in regions if region.mark is Mark.COMMENT]
     if has_secrets:
-        places += ((body_start + at, what) for at, _, what in secrets.find(text[body_start:]))
+        found = ((body_start + at, what) for at, _, what in secrets.find(text[body_start:]))
+        places += (each for each in found if _is_read(each[0], regions))
     line, counted = 1, 0
     for at, what in sorted(places):
         line, counted = line + text.count("\n", counted, at), at
         yield Part(line, what)
+
+
+def _is_read(at: int, regions: list[Region]) -> bool:
+    """Not in a comment, and not in our own block."""
+    before = bisect_right(regions, at, key=lambda region: region.start)
+    last = regions[before - 1] if before else None
+    return not last or (at >= last.end and last.mark is not Mark.START)
 
 
 def why_private(text: str) -> str:

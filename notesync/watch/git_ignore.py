@@ -13,6 +13,7 @@ IGNORE_FILE = ".gitignore"
 _EXCLUDE = ".git/info/exclude"
 _GLOBAL = "your global ignore file"
 _EXCLUDES_FILE = re.compile(r'^\s*excludesfile\s*=\s*"?([^"\r\n#;]+)', re.I | re.M)
+_EXCEPTION = re.compile(r"^!(?!/?\.)", re.M)  # other than for a dot file, which we never read
 _IGNORE_CASE = re.compile(r"^\s*ignorecase\s*=\s*true", re.I | re.M)
 
 
@@ -56,12 +57,10 @@ class GitRules:
     @cached_property
     def _ignores_vault(self) -> bool:
         """Then no note of it can reach a commit."""
-        excepts_some = re.search(r"^!(?!/?\.)", self._text(self._prefix), re.M)
+        texts = (text for _, text in self.signature([""]))
         is_ignored = self._ignored_by(self._prefix) or (
-            self._ignored_by(self._prefix + "any.md")
-            and self._ignored_by(self._prefix + "a/a.md")
-            and not excepts_some
-            and not any("\n!" in "\n" + self._text(f) for f in folders_above(self._prefix)[:-1])
+            all(self._ignored_by(self._prefix + name) for name in ("any.md", "any/"))
+            and not any(map(_EXCEPTION.search, texts))
         )
         return bool(is_ignored) and not any(map(is_note, self._tracked))
 
@@ -98,12 +97,8 @@ class GitRules:
 
     @cached_property
     def _config(self) -> str:
-        files = (
-            _users_folder() / "config",
-            Path.home() / ".gitconfig",
-            self._common_folder / "config",
-        )
-        return "\n".join(map(_read, files))
+        users = _users_folder() / "config", Path.home() / ".gitconfig"
+        return "\n".join(map(_read, (*users, self._common_folder / "config")))
 
     @cached_property
     def _ignores_case(self) -> bool:
@@ -143,14 +138,17 @@ def _matcher(text: str, ignores_case: bool) -> Callable[[str], bool | None]:
         with suppress(ValueError, re.error):  # git passes over a broken pattern too
             expression, ignores = GitIgnoreSpecPattern.pattern_to_regex(line)
             if expression:
-                patterns.append(
-                    (line.rstrip(), re.compile(expression, re.I * ignores_case), ignores)
-                )
+                compiled = re.compile(expression, re.I * ignores_case)
+                patterns.append((line.strip().removeprefix("!"), compiled, ignores))
 
     def says(path: str) -> bool | None:
+        name = path[path.rfind("/", 0, -1) + 1 :]
         for line, pattern, ignores in patterns:
-            found = pattern.search(path if line.endswith("/") else path.removesuffix("/"))
-            if found and (ignores or not found.lastgroup or found.end() == len(path)):
+            judged = path if "/" in line.removeprefix("**/").rstrip("/") else name
+            judged = judged if line.endswith("/") else judged.removesuffix("/")
+            found = pattern.search(judged)
+            # The library's one group is the slash after a folder that matched.
+            if found and (not found.lastgroup or found.end() == len(judged)):
                 return ignores
         return None
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.reading.shelf import beside_client, texts_in
-from tests.world import DAILY
+from tests.reading.shelf import Shelf, beside_client, texts_in
+from tests.world import CLIENT, DAILY
 
 SECRET = "[[Orlen Bakery]] secret"
 IN_FRONT_MATTER = [
@@ -31,6 +31,11 @@ IN_FRONT_MATTER = [
     "Tags: Private/health",
     'tags: "[[private]]"',
     "private: true\nowner: - Petra",
+    "confidential: true",
+    "isPrivate: yes",
+    "tags: [work, confidential]",
+    "visibility: private",
+    "classification: Strictly confidential",
 ]
 AT_THE_TOP = [
     "private:: true",
@@ -53,6 +58,17 @@ AT_THE_TOP = [
     "--\nprivate: true\n--",
     "---\nprivate: true",
     "+++\nprivate = true\n+++",
+    "Tags: #private",
+    "**Tags:** work, private",
+    "Tags: [[private]] [[health]]",
+    "203103040915\nStatus: #private\nTags: [[health]]\n\n# Tuesday",
+    "# Tuesday\nA long day at the bakery\nStatus: #private",
+    "2031-03-04 09:15 #private\n# Tuesday",
+    "Tuesday, 4 March 2031\n#private\n\n# Tuesday",
+    "#confidential",
+    "[[private]]",
+    "**CONFIDENTIAL**",
+    "# Tuesday (private)",
 ]
 
 
@@ -83,6 +99,21 @@ def test_a_private_note_is_hidden_whole(head, newline):
         "## Health #private\nsecret\n### Knee\nsecret",
         "## Health\n\n#private\n\nsecret",
         "> [!private]\n>\n> secret",
+        "> [!warning]- Private\n> secret\n>\n> secret",
+        "> [!note] Confidential: pay\n> secret",
+        "## Private\nsecret\n### Knee\nsecret",
+        "## 🔒 Private notes\n\nsecret",
+        "## Pay (confidential)\n\nsecret",
+        "**Private**\n\nsecret\n\n**Knee**\n\n- secret",
+        "Private:\n- secret",
+        "- Private\n  - secret",
+        "Private: secret",
+        "secret (private)",
+        "secret #confidential",
+        "secret [[Private]]",
+        "Call with Ilse #private\n\n- secret\n\nAnother secret.",
+        "Lunch with Ilse #private\n\n- secret\n- secret",
+        "A remark[^1] #private\n\n[^1]: secret",
         "> [!note] #private\n>\n> secret",
         "```ad-note\nsecret #private\n```",
         "|What|Private?|\n|-|-|\n|secret|x|",
@@ -133,6 +164,13 @@ def test_a_private_row_is_hidden(text):
         "private:: false\n\nOrlen Bakery",
         "Orlen Bakery went private: true story",
         "Orlen Bakery #private-equity",
+        "## Private equity\n\nOrlen Bakery",
+        "## Going private\n\nOrlen Bakery",
+        "> [!note] Private label\n>\n> Orlen Bakery",
+        "Orlen Bakery (Private) Limited sells to [[Private equity]]",
+        "- Public\n- Private\n\nOrlen Bakery",
+        "---\ntags: [a, private-equity]\nconfidential: no\n---\nOrlen Bakery",
+        "Sector: private\n\nOrlen Bakery",
         "Orlen Bakery, see [[Terms#Private]] and https://example.com/#private",
         "Orlen Bakery uses `#private` and `%%`",
         "Orlen Bakery\n\n```mermaid\n%% a remark\n```",
@@ -141,3 +179,32 @@ def test_a_private_row_is_hidden(text):
 def test_the_mere_word_hides_nothing(text):
     shelf = beside_client(text)
     assert (len(shelf.sources()), shelf.notice()) == (1, None)
+
+
+@pytest.mark.parametrize("foot", ["#private", "---\n#health #private", "Tags: #private\n\n#health"])
+def test_a_mark_at_the_foot_hides_every_section(foot):
+    shelf = beside_client(f"## Morning\n\n{SECRET}\n\n## Evening\n\nRain.\n\n{foot}\n")
+    assert shelf.readings[DAILY].is_hidden
+
+
+def test_a_private_entry_ends_where_the_next_begins():
+    text = "Rain.\n\nCall with Ilse #private\n\nsecret\n\nCall with [[Orlen Bakery]]\n\nThey paid."
+    assert texts_in(text)[-1] == "They paid."
+
+
+@pytest.mark.parametrize(
+    ("properties", "is_held"),
+    [
+        *((f"{key}: true", True) for key in ("dg-publish", "share", "published", "Publish")),
+        ("draft: false", True),
+        ("visibility: public", True),
+        ("publish: true\nnotesync: never", True),
+        ("publish: true\nnotesync: maybe", True),
+        ("publish: true\nnotesync: Yes", False),
+        ("dg-publish: false", False),
+        ("published: 2031-03-04\nshare: 40%", False),
+    ],
+)
+def test_a_published_note_is_held_until_a_clear_yes(properties, is_held):
+    shelf = Shelf({CLIENT: f"---\n{properties}\n---\n"})
+    assert bool(shelf.subjects[CLIENT].hold) is is_held
