@@ -134,6 +134,8 @@ def test_prep_takes_a_part_of_a_name_that_only_one_subject_has(world):
         ("[[Ann Lee]] to send the figures", "Ann Lee"),
         ("ann to send the figures", "ann"),
         ("Send the figures @ann", "ann"),
+        ("AL: sign", "AL"),
+        ("MH: sign", None),
         ("Mark will sign", "Mark"),
         ("Ingrid to sign", "Ingrid"),
         ("Orlen Bakery to sign", "Orlen Bakery"),
@@ -152,7 +154,7 @@ def test_prep_takes_a_part_of_a_name_that_only_one_subject_has(world):
 )
 def test_who_owes_a_task(task, owner):
     (source,) = sources_in(f"## [[Orlen Bakery]]\n\n- [ ] {task}\n")
-    owners = Owners("Sam Reed", people=["Ann Lee", "Mark Hall"], others=["Orlen Bakery"])
+    owners = Owners("Sam Reed", people=["Ann Lee", "Mark Hall"], others=["Orlen Bakery"], involved=["Ann Lee"])
     assert owners.of(source) == owner
 
 

@@ -77,7 +77,8 @@ class Preparer:
     def prep(self, path: str, summary: list[str]) -> Prep:
         subject, sources, today = self._subjects[path], self._sources_of(path), self._today
         day, contact = self._last_contact(sources, subject.kind)
-        owed = self._owed(sources)
+        people = self._people(subject, sources, contact)
+        owed = self._owed(sources, [person.name for person in people])
         story = [line for line in summary if not line.startswith(OPEN_ITEM)]
         return Prep(
             path,
@@ -93,7 +94,7 @@ class Preparer:
             [task for task in owed if not task.owner],
             [task for task in owed if task.owner],
             [Item.of(row, None) for row in self._deals(subject, sources)],
-            self._people(subject, sources, contact),
+            people,
             self._coming(sources),
         )
 
@@ -146,11 +147,11 @@ class Preparer:
         events.sort(key=lambda event: event.day)
         return [Item.of(event.source, event.day, event_text(event)) for event in events]
 
-    def _owed(self, sources: list[Source]) -> list[Owed]:
+    def _owed(self, sources: list[Source], involved: list[str]) -> list[Owed]:
         names: dict[bool, list[str]] = {True: [], False: []}
         for subject in self._subjects.values():
             names[subject.kind == "person"] += subject.identity.names
-        owners = Owners(self._vault.settings.me, people=names[True], others=names[False])
+        owners = Owners(self._vault.settings.me, names[True], names[False], involved)
         owed = [
             Owed(
                 one_line(task_words(source.text)),

@@ -83,6 +83,8 @@ def _of_row(row: Source, today: dt.date) -> Iterator[Event]:
     if any(meaning(word) == "churned" for word in stage) and "won" not in stage:
         return
     for day, column in _dated_cells(row, today):
+        if "won" in stage and "close" in words(column):
+            continue  # it was a forecast
         is_of_step = {"next", "due", "follow"} & {*words(column)}
         yield Event(day, Occasion.DEAL, (is_of_step and next_step(row)) or column, row)
 

@@ -27,10 +27,11 @@ _LABELS = frozenset(
 
 
 class Owners:
-    def __init__(self, me: str, people: Iterable[str], others: Iterable[str]) -> None:
-        """`people` are the names of persons, and `others` those of all other subjects."""
+    def __init__(self, me: str, people: Iterable[str], others: Iterable[str], involved: Iterable[str] = ()) -> None:
+        """The names of all persons, of all other subjects, and of those whose initials will do."""
         self._me = _MYSELF | _forms([me])
         self._people, self._others = _forms(people), _forms(others)
+        self._initials = {"".join(word[0] for word in words(name)).upper() for name in involved}
 
     def of(self, task: Source) -> str | None:
         """The name as it is written, or None for the user."""
@@ -47,7 +48,7 @@ class Owners:
         name, verb = found["name"], found["verb"]
         if verb and (verb in _NO_VERBS or not verb.islower()):
             return None
-        if _key(name) in self._people or _key(name) in self._me:
+        if _key(name) in self._people or _key(name) in self._me or name in self._initials:
             return name
         if _key(name) in self._others:
             return name if verb else None  # "Tern: send the quote" only says what it is about

@@ -20,7 +20,7 @@ _NAME = "ǂ"  # stands for the subject, whose name may be a word such as Will
 class Telling(Enum):
     EXCHANGE = auto()
     WORK = auto()
-    NOTHING = auto()  # a plan, a reminder or silence
+    NOTHING = auto()  # a plan, a reminder, silence, or a detail kept for reference
 
 
 def _any_of(phrases: str) -> str:
@@ -98,6 +98,8 @@ _PLAN_HEADING = re.compile(
 _EXCHANGE = re.compile(rf"\b(?:{_MEETING}|{_REACH})")
 _GATHERING = re.compile(rf"\b(?:{_MEETING}|meet\b)")
 _MEETING_HEADING = re.compile(rf"^(?!review){_MEETING}|\b{_MEETING} (?:with|w)\b")
+_OBLIGATION = re.compile(r"^(?:i |we |really )*+(?:must|should|need to|remember to) (?:really )?")
+_REFERENCE = re.compile(r"\b" + _any_of("log-?in, password, wi-?fi, address, iban, vat (?:id|no)"))
 _DEADLINE = re.compile(r"\b(?:by|until|before|due)\b")
 _CLAUSE_END = re.compile(r"(?:[.!?;:]|,(?! \d)) | [-–—] |\n")
 _LEADING = re.compile(r"[\W\d_]*+(?:[ap]m\b\W*+)?")  # bullets, emphasis and a time of day
@@ -132,13 +134,15 @@ def _of(clause: str, written: dt.date) -> Telling:
         return Telling.WORK
     if happened:
         return Telling.EXCHANGE
+    if _REFERENCE.search(clause):
+        return Telling.NOTHING
     is_ahead = _GATHERING.search(clause) and (_AHEAD.search(clause) or _day_of(clause, written))
     return Telling.NOTHING if is_ahead or _ORDER.match(clause) else Telling.EXCHANGE
 
 
 def telling_of_done(task: str) -> Telling:
     """Of the words of a finished task."""
-    text = _opening(task)
+    text = _OBLIGATION.sub("", _opening(task))
     is_exchange = _EXCHANGE.match(text) or _HAPPENED.search(text)
     is_unanswered = _SILENCE.search(text) or _UNREACHED.search(text)
     is_alone = _INTENT.match(text) or _WORK.match(text)
