@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import pty
 import shutil
 import stat
 import subprocess
@@ -16,6 +15,7 @@ from notesync.cli.app import app
 from notesync.config.account import account_file
 from notesync.config.places import config_folder, state_folder
 from notesync.config.settings import read_settings
+from tests.needs import not_on_windows
 from tests.process import COMMAND, notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -185,7 +185,7 @@ def test_a_key_in_the_environment_is_not_a_choice(make_world, server, monkeypatc
 
 
 def on_a_terminal(folder, *arguments, **variables):
-    reader, writer = pty.openpty()
+    reader, writer = os.openpty()
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | variables
     subprocess.run([*COMMAND, *arguments], cwd=folder, stdout=writer, env=environment, check=True)
     os.close(writer)
@@ -193,6 +193,7 @@ def on_a_terminal(folder, *arguments, **variables):
         return terminal.read(4000).decode()
 
 
+@not_on_windows("pseudo-terminals")
 def test_colour_is_for_terminals_and_a_note_cannot_add_its_own(world):
     world.append(DAILY, "\n[[Orlen Bakery]] \x1b]0;owned\x07 \x9b2J\n")
     assert "\x1b[1m" in on_a_terminal(world.root, "why", CLIENT)
@@ -275,7 +276,8 @@ def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, se
         if f.is_file()
     ]
     (holder,) = (file for file in files if server.key.encode() in file.read_bytes())
-    assert (holder.parent, stat.S_IMODE(holder.stat().st_mode)) == (config_folder(), 0o600)
+    assert holder.parent == config_folder()
+    assert os.name == "nt" or stat.S_IMODE(holder.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from notesync.health.self_check import check
 from notesync.mcp import disclosure
 from notesync.report.locate import locate
 from notesync.summarize.providers import CallError, ProviderError
+from tests.needs import needs_links
 from tests.process import COMMAND
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
@@ -193,6 +194,7 @@ def test_a_providers_error_is_not_passed_on(world, error):
     assert "zanzibar" not in all_that_is_told(world)
 
 
+@needs_links
 def test_a_path_outside_the_vault_is_answered_like_any_unknown_name(world, tmp_path):
     outside = tmp_path / "Outside.md"
     outside.write_text("---\ntype: client\n---\n[[Orlen Bakery]] from outside.\n")

@@ -154,7 +154,9 @@ def test_prep_takes_a_part_of_a_name_that_only_one_subject_has(world):
 )
 def test_who_owes_a_task(task, owner):
     (source,) = sources_in(f"## [[Orlen Bakery]]\n\n- [ ] {task}\n")
-    owners = Owners("Sam Reed", people=["Ann Lee", "Mark Hall"], others=["Orlen Bakery"], involved=["Ann Lee"])
+    owners = Owners(
+        "Sam Reed", people=["Ann Lee", "Mark Hall"], others=["Orlen Bakery"], involved=["Ann Lee"]
+    )
     assert owners.of(source) == owner
 
 

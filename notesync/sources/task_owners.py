@@ -27,7 +27,9 @@ _LABELS = frozenset(
 
 
 class Owners:
-    def __init__(self, me: str, people: Iterable[str], others: Iterable[str], involved: Iterable[str] = ()) -> None:
+    def __init__(
+        self, me: str, people: Iterable[str], others: Iterable[str], involved: Iterable[str] = ()
+    ) -> None:
         """The names of all persons, of all other subjects, and of those whose initials will do."""
         self._me = _MYSELF | _forms([me])
         self._people, self._others = _forms(people), _forms(others)
