@@ -1,14 +1,13 @@
 """Both real SDKs, against a server on the loopback address."""
 
-import os
 import socket
 import threading
 import time
-from pathlib import Path
 
 import pytest
 
 from notesync.config.account import Account
+from notesync.config.places import state_folder
 from notesync.heartbeat.beat import Heartbeat
 from notesync.model.calls import Call, Trigger
 from notesync.summarize.contract import Contract, RejectedError
@@ -284,5 +283,5 @@ def test_a_key_that_the_server_quotes_is_neither_shown_nor_stored(served_world, 
     shown = f"{world.status()} {world.why()} {world.told}"
     assert "Bad key [key] ([key])" in shown
     assert world.verdict().state == "waiting"
-    files = [file for file in Path(os.environ["XDG_STATE_HOME"]).rglob("*") if file.is_file()]
+    files = [file for file in state_folder().rglob("*") if file.is_file()]
     assert b"sk-test" not in shown.encode() + b"".join(file.read_bytes() for file in files)
