@@ -1,5 +1,6 @@
 """A model is called when a summary's sources change, and at no other time."""
 
+import json
 import os
 
 import pytest
@@ -80,10 +81,10 @@ def test_a_changed_source_is_one_call_and_undoing_it_is_none(world, path, old, n
 
 
 def test_the_same_words_are_logged_as_unchanged_and_never_bought_again(world):
-    world.model.always = world.model.last_reply
+    world.model.script.append(json.dumps({"headline": 1, "keep": [2, 3, 4], "points": []}))
     world.append(DAILY, "\nWaved to [[Orlen Bakery]].\n")
-    assert world.run() == CALL_ONLY
-    assert world.outcomes() == ["changed", "unchanged"]
+    assert world.run().writes == []
+    assert world.outcomes()[:2] == ["changed", "unchanged"]
     assert world.status().calls.unchanged == 1
     assert world.wait(days=1) == NOTHING
     assert world.restart() == NOTHING

@@ -24,7 +24,6 @@ from notesync.sources.directory import Directory
 from notesync.sources.names import renamed
 from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
-from notesync.store.index import unpack
 from notesync.text import fold
 from notesync.watch.scan import Found, Scan, read
 
@@ -211,10 +210,10 @@ class Commit:
             self.touched.update(old)
             return  # its sources stand, and hold their subjects, until it can be read again
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
-        store.sources.put(path, {subject: new.get(subject) for subject in changed})
+        store.sources.put(path, {subject: new.get(subject, []) for subject in changed})
         self.touched.update(changed, old if was else ())  # it may have been holding them
         if not self.is_first:
-            changes = {s: (unpack(old.get(s)), unpack(new.get(s))) for s in changed}
+            changes = {s: (old.get(s, []), new.get(s, [])) for s in changed}
             self.hidden.compare(extract, changes)
             for subject, (before, after) in changes.items():
                 self._collect_edits(path, subject, before, after)

@@ -5,16 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from notesync.model.sources import Match
+from notesync.model.sources import Source
 from notesync.model.withheld import Withheld
-from notesync.store.database import encode
-from notesync.store.index import Packed, pack, unpack
 from notesync.store.state import Store
 from notesync.watch.git_ignore import GitRules, folders_above
 from notesync.watch.ignore import IgnoreRules
 
 _NOTHING = Withheld()
-_EMBEDDED = encode(Match.EMBED)  # in every packed list that has such a source
 
 
 def withheld(store: Store, path: str) -> Withheld:
@@ -70,19 +67,18 @@ class GitBoundary:
                 now = replace(withheld(store, path), ignored_by=by, is_tracked=is_tracked)
                 set_withheld(store, path, now)
 
-    def admitted(self, path: str, sources: dict[str, Packed]) -> dict[str, Packed]:
+    def admitted(self, path: str, sources: dict[str, list[Source]]) -> dict[str, list[Source]]:
         """Of a file's sources, those that may feed their subject. Some are of notes it embeds."""
         store = self._store
         if not self._git:
             return sources
 
-        def allowed(subject: str, packed: Packed) -> Packed:
-            if _EMBEDDED not in packed:
-                return packed
-            return pack([s for s in unpack(packed) if may_feed(store, s.path, subject)])
-
-        kept = ((s, allowed(s, each)) for s, each in sources.items() if may_feed(store, path, s))
-        return {subject: packed for subject, packed in kept if packed}
+        kept = {
+            subject: [source for source in found if may_feed(store, source.path, subject)]
+            for subject, found in sources.items()
+            if may_feed(store, path, subject)
+        }
+        return {subject: found for subject, found in kept.items() if found}
 
     def files_moved(self) -> None:
         self._folders = None

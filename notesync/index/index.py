@@ -85,6 +85,7 @@ class Index:
             self.mark_overviews_stale()
             if commit.hidden:
                 self._gather(now)
+                store.passages.sweep()
         if commit.hidden:
             store.database.forget_deleted()
 

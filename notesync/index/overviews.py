@@ -16,7 +16,6 @@ from notesync.plan.verdict import is_current
 from notesync.sources.agenda import Agenda
 from notesync.sources.fingerprint import identified
 from notesync.sources.scope import AGENDA, PIPELINE
-from notesync.store.index import pack
 from notesync.store.state import Store
 
 
@@ -41,7 +40,7 @@ def gather(store: Store, settings: Settings, subject: Subject, now: float) -> No
         sources = [*_summaries(store, kind, now), *_readable(store, PIPELINE)]
     else:
         sources = _from_agenda(store, kind, subject, slot, now)
-    store.sources.put("", {subject.path: pack(sources)})
+    store.sources.put("", {subject.path: sources})
     store.subjects[subject.path] = replace(subject, slot=slot)
     assess(store, settings, subject.path, now)
     if subject.fingerprint not in ("", store.subjects[subject.path].fingerprint):

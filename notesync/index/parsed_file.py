@@ -15,7 +15,6 @@ from notesync.notes.table import read_table
 from notesync.notes.tasks import has_ambiguous_date
 from notesync.sources.passages import REFERENCE
 from notesync.sources.scope import Extractor
-from notesync.store.index import Packed, pack
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
 
@@ -27,7 +26,7 @@ class Extract(Struct, array_like=True):
 
     path: str
     notice: Notice | None
-    sources: dict[str, Packed] = {}  # by subject
+    sources: dict[str, list[Source]] = {}  # by subject
     hidden_text: str = ""  # its comments, and what is private
     is_hidden: bool = False  # as a whole
     withheld: list[Part] = []
@@ -151,7 +150,7 @@ class ParsedFile(Struct):
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
         notice = note.open_comment or (_doubtful_date(note, found) if found else None)
-        return Extract(self.path, notice, _packed(found), note.hidden_text, withheld=note.withheld)
+        return Extract(self.path, notice, found, note.hidden_text, withheld=note.withheld)
 
     def _from_cards(self, extractor: Extractor) -> Extract:
         found: dict[str, list[Source]] = {}
@@ -163,7 +162,7 @@ class ParsedFile(Struct):
         doubt = notice and Notice(Treatment.DOUBTFUL, f"A card is left out. {notice.message}")
         withheld = [part for card in self.cards if card.note for part in card.note.withheld]
         text = "\n".join(filter(None, hidden))
-        return Extract(self.path, doubt, _packed(found), text, withheld=withheld)
+        return Extract(self.path, doubt, found, text, withheld=withheld)
 
     def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
         table, notice = read_table(data), None
@@ -171,9 +170,7 @@ class ParsedFile(Struct):
             message = f"The row with {name} is read as the column names. Add a header above it."
             notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
         found = extractor.from_table(self.path, table.rows)
-        return Extract(
-            self.path, notice, _packed(found), "\n".join(table.hidden), withheld=table.withheld
-        )
+        return Extract(self.path, notice, found, "\n".join(table.hidden), withheld=table.withheld)
 
 
 def embed_ref(path: str) -> str:
@@ -187,10 +184,6 @@ def _doubtful_date(note: Note, found: dict[str, list[Source]]) -> Notice | None:
     return note.doubtful_date or (
         Notice(Treatment.DOUBTFUL, _AMBIGUOUS_DUE, min(lines)) if lines else None
     )
-
-
-def _packed(found: dict[str, list[Source]]) -> dict[str, Packed]:
-    return {subject: pack(sources) for subject, sources in found.items()}
 
 
 def _is_refusal(notice: Notice | None) -> bool:

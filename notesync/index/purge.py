@@ -63,7 +63,7 @@ class Purge:
     def collect_lost_anchors(self, path: str, referring: Iterable[str]) -> None:
         """Before any sources are replaced. `collect` then tells whether the blocks were hidden."""
         sources = self._store.sources
-        self._lost_anchors[path] = {file: set(sources.from_file(file)) for file in referring}
+        self._lost_anchors[path] = {file: set(sources.fed_by(file)) for file in referring}
 
     def collect(self, file: Extract) -> None:
         before = withheld(self._store, file.path)

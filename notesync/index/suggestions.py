@@ -14,7 +14,6 @@ from notesync.notes.labelled import MASK
 from notesync.notes.markdown import Node
 from notesync.notes.table import read_table
 from notesync.sources.doubts import Doubts, Sighting
-from notesync.store.index import unpack
 from notesync.text import clip, name_key, tidy
 from notesync.watch.scan import read
 
@@ -54,7 +53,7 @@ def _missed_in(catalog: Catalog, doubts: Doubts, path: str) -> Iterator[_Seen]:
     for sighting, line, text in _sightings(catalog, doubts, path):
         subject = sighting.subject
         if subject and subject not in lines:
-            sources = unpack(catalog.store.sources.from_file(path).get(subject))
+            sources = catalog.store.sources.from_file(path).get(subject, [])
             lines[subject] = {source.line for source in sources}
             for text_of_source in (each for s in sources for each in (s.text, *s.above)):
                 lines[subject].update(line.lstrip(" -") for line in text_of_source.split("\n"))

@@ -180,7 +180,7 @@ class Disclosure:
         return matches[0]
 
     def _fed_by(self, path: str) -> list[str]:
-        return sorted(self._store.sources.from_file(path).keys() & self._subjects.keys())
+        return sorted(self._subjects.keys() & self._store.sources.fed_by(path))
 
     def _sources(self, path: str) -> list[Source]:
         """The sources of a file that cannot be read stay in the index, so they are dropped here."""

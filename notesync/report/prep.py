@@ -19,7 +19,6 @@ from notesync.sources.coming import Occasion, coming, mentioned
 from notesync.sources.contact import contacts
 from notesync.sources.difference import stands_in
 from notesync.sources.task_owners import Owners
-from notesync.store.index import unpack
 from notesync.vault import Vault
 
 _MOST_VERSIONS = 50  # of the history, searched for what changed
@@ -195,8 +194,8 @@ class Preparer:
     def _named_in(self, file: str, line: int | None = None) -> list[str]:
         return [
             path
-            for path, packed in sorted(self._vault.store.sources.from_file(file).items())
-            if path in self._subjects and line in (None, *(s.line for s in unpack(packed)))
+            for path, sources in sorted(self._vault.store.sources.from_file(file).items())
+            if path in self._subjects and line in (None, *(s.line for s in sources))
         ]
 
     def _person(self, person: Subject) -> Person:

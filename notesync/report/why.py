@@ -14,7 +14,6 @@ from notesync.plan.verdict import State, Verdict, ages_out_at
 from notesync.report.hidden import KeptBack, kept_back
 from notesync.report.status import moment
 from notesync.sources.changes import describe, diff
-from notesync.store.index import unpack
 from notesync.text import count
 from notesync.vault import Vault
 
@@ -76,8 +75,8 @@ class Why(Struct):
 def why(vault: Vault, path: str) -> Why:
     store = vault.store
     feeds = {
-        subject: list(map(Feed.of, unpack(packed)))
-        for subject, packed in sorted(store.sources.from_file(path).items())
+        subject: list(map(Feed.of, sources))
+        for subject, sources in sorted(store.sources.from_file(path).items())
         if subject != path and subject in store.subjects
     }
     kept = kept_back(vault, path)

@@ -9,7 +9,7 @@ from notesync.model.records import Recorded, Summary
 from notesync.model.replies import Finding, Reply
 from notesync.model.sources import Seen, Source
 from notesync.store.database import Database, encode
-from notesync.store.index import pack, unpack
+from notesync.store.passages import Passages
 
 KEPT_SUMMARIES = 50  # of each subject
 KEPT_REVIEW_DAYS = 90
@@ -19,8 +19,8 @@ _decode = msgspec.msgpack.Decoder(Summary).decode
 
 
 class History:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, passages: Passages) -> None:
+        self._database, self._passages = database, passages
 
     def add(self, subject: str, fingerprint: str, summary: Summary) -> Recorded:
         block = summary.block
@@ -61,14 +61,16 @@ class History:
         return bool(self._database.value(sql, subject, text))
 
     def basis(self, subject: str) -> list[Source]:
-        return unpack(self._database.value("SELECT data FROM bases WHERE subject = ?", subject))
+        data = self._database.value("SELECT data FROM bases WHERE subject = ?", subject)
+        return self._passages.unpack(data)
 
     def set_basis(self, subject: str, sources: list[Source]) -> None:
         """The files that leave the basis are remembered, for past summaries may quote them."""
         if left := {source.path for source in self.basis(subject)}:
             rows = [(subject, path) for path in left.difference(s.path for s in sources)]
             self._database.run_many("REPLACE INTO former_files VALUES (?, ?)", rows)
-        self._database.run("REPLACE INTO bases VALUES (?, ?)", subject, pack(sources))
+        data = self._passages.pack_basis(subject, sources)
+        self._database.run("REPLACE INTO bases VALUES (?, ?)", subject, data)
 
     def seen(self, kind: str, slot: str) -> Seen | None:
         data = self._database.value("SELECT data FROM seen WHERE kind = ? AND slot = ?", kind, slot)

@@ -3,24 +3,11 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-import msgspec
-
 from notesync.model.sources import Source
-from notesync.store.database import Database, encode
+from notesync.store.database import Database
+from notesync.store.passages import Passages
 
 _RECENT_SUBJECTS = 1000
-
-# Sources as they are stored. Most are only passed along and compared, which is faster this way.
-Packed = bytes
-_decode = msgspec.msgpack.Decoder(list[Source]).decode
-
-
-def pack(sources: list[Source]) -> Packed:
-    return encode(sources) if sources else b""
-
-
-def unpack(packed: Packed | None) -> list[Source]:
-    return _decode(packed) if packed else []
 
 
 class Files:
@@ -51,8 +38,8 @@ class Files:
 class Sources:
     """One row for each file that feeds a subject."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, passages: Passages) -> None:
+        self._database, self._passages = database, passages
         # A refresh asks for a subject's sources several times. They are kept here by file.
         self._recent: dict[str, dict[str, list[Source]]] = {}
 
@@ -61,28 +48,32 @@ class Sources:
             if len(self._recent) >= _RECENT_SUBJECTS:
                 del self._recent[next(iter(self._recent))]
             rows = self._database.run("SELECT path, data FROM sources WHERE subject = ?", subject)
-            self._recent[subject] = {path: unpack(data) for path, data in rows}
+            self._recent[subject] = {path: self._passages.unpack(data) for path, data in rows}
         by_file = self._recent[subject]
         return [source for path in sorted(by_file) for source in by_file[path]]
 
     def rest(self) -> None:
         self._recent.clear()
 
-    def from_file(self, path: str) -> dict[str, Packed]:
-        return dict(self._database.run("SELECT subject, data FROM sources WHERE path = ?", path))
+    def from_file(self, path: str) -> dict[str, list[Source]]:
+        rows = self._database.run("SELECT subject, data FROM sources WHERE path = ?", path)
+        return {subject: self._passages.unpack(data) for subject, data in rows.fetchall()}
+
+    def fed_by(self, path: str) -> list[str]:
+        return self._database.column("SELECT subject FROM sources WHERE path = ?", path)
 
     def files_of(self, subject: str) -> list[str]:
         return self._database.column("SELECT path FROM sources WHERE subject = ?", subject)
 
-    def put(self, path: str, by_subject: Mapping[str, Packed | None]) -> None:
+    def put(self, path: str, by_subject: Mapping[str, list[Source]]) -> None:
         run = self._database.run
-        for subject, packed in by_subject.items():
-            if packed:
-                run("REPLACE INTO sources VALUES (?, ?, ?)", subject, path, packed)
+        for subject, data in self._passages.pack_file(by_subject).items():
+            if by_subject[subject]:
+                run("REPLACE INTO sources VALUES (?, ?, ?)", subject, path, data)
             else:
                 run("DELETE FROM sources WHERE path = ? AND subject = ?", path, subject)
             if subject in self._recent:
-                self._recent[subject][path] = unpack(packed)
+                self._recent[subject][path] = self._passages.unpack(data)
 
     def drop(self, subject: str) -> None:
         self._database.run("DELETE FROM sources WHERE subject = ?", subject)

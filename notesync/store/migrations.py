@@ -75,9 +75,12 @@ STATE: list[Migration] = [
     CREATE TABLE reviews (subject TEXT NOT NULL, at REAL NOT NULL, data BLOB NOT NULL)
     """,
     _sources_get_enums,
-    "CREATE TABLE cuts (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    "ALTER TABLE writes ADD COLUMN modified_ns INTEGER",
-    "CREATE TABLE withheld (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    """
+    CREATE TABLE cuts (key TEXT PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE withheld (key TEXT PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE bundles (key BLOB PRIMARY KEY, data BLOB NOT NULL);
+    ALTER TABLE writes ADD COLUMN modified_ns INTEGER
+    """,
 ]
 
 SPEND: list[Migration] = [

@@ -16,6 +16,7 @@ from notesync.store.journal import Journal
 from notesync.store.keyed import Keyed
 from notesync.store.ledger import Ledger
 from notesync.store.meta import Meta
+from notesync.store.passages import Passages
 from notesync.store.writes import Writes
 
 STATE_FILE = "state.sqlite3"
@@ -36,12 +37,13 @@ class Store:
         self.notices = Keyed(database, "notices", Notice)
         self.withheld = Keyed(database, "withheld", Withheld)
         self.subjects = Keyed(database, "subjects", Subject)
-        self.sources = Sources(database)
+        self.passages = Passages(database)
+        self.sources = Sources(database, self.passages)
         self.anchors = Anchors(database)
         self.records = Keyed(database, "records", Record)
         self.cuts = Keyed(database, "cuts", Cut)
         self.turns = Keyed(database, "turns", Turn)
-        self.history = History(database)
+        self.history = History(database, self.passages)
         self.writes = Writes(database)
         self.journal = Journal(database)
         self.ledger = Ledger(database)
@@ -74,6 +76,8 @@ class Store:
     def rest(self) -> None:
         """Give back the memory that only work needs."""
         self.sources.rest()
+        self.passages.bundle.cache_clear()
+        self.passages.sweep(when_due=True)
         self.database.rest()
 
     def prune(self, now: float) -> None:
@@ -86,5 +90,6 @@ class Store:
                     del self.records[path]
                     self.history.purge(path)
             self.history.prune(now, {r.recorded.id for r in self.records.values() if r.recorded})
+            self.passages.sweep()
             self.journal.prune(now)
             self.ledger.prune(now)

@@ -12,7 +12,6 @@ from notesync.sources.fingerprint import fingerprint
 from notesync.sources.scope import Extractor
 from notesync.sources.subjects import Recognizer
 from notesync.sources.today import on_day
-from notesync.store.index import unpack
 from notesync.text import name_key
 from tests.world import CLIENT, DAILY
 
@@ -41,7 +40,7 @@ class Shelf:
         self.found = [extract.sources for extract in self.extracts.values()]
 
     def sources(self, subject=CLIENT):
-        return on_day((s for file in self.found for s in unpack(file.get(subject))), TODAY)
+        return on_day((s for file in self.found for s in file.get(subject, ())), TODAY)
 
     def elsewhere(self, subject=CLIENT):
         return [source for source in self.sources(subject) if source.path != subject]
