@@ -9,11 +9,17 @@ from notesync.notes import links
 from notesync.text import fold
 
 _FOLDER_NOTES = ("index", "_index", "readme")
+_SUFFIXES = set("ai com css edn html io js json net org py toml ts txt yaml yml".split())
 _EXPORT_ID = re.compile(r" [0-9a-f]{32}(?![^/])")  # Notion's, on files and folders
 
 
 def without_id(name: str) -> str:
     return _EXPORT_ID.sub("", name)
+
+
+def is_dotted(name: str) -> bool:
+    """Dendron steps down with a dot, but `export.css` and `tern.io` are plain names."""
+    return " " not in name and "." in name and name.rpartition(".")[2].lower() not in _SUFFIXES
 
 
 def is_folder_note(path: str) -> bool:
@@ -44,7 +50,7 @@ class Parents:
         place = _place(path)
         name_starts = place.rfind("/") + 1
         ends = [at for at, char in enumerate(place) if char == "/"]
-        if " " not in place[name_starts:]:  # Dendron steps down with a dot
+        if is_dotted(place[name_starts:]):
             ends += [at for at in range(name_starts, len(place)) if place[at] == "."]
         for end in reversed(ends):
             if len(parents := self._at.get(place[:end], [])) == 1:

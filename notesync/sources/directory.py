@@ -10,7 +10,7 @@ from notesync.model.subjects import Identity
 from notesync.notes import links
 from notesync.sources import first_names
 from notesync.sources.addresses import AddressBook
-from notesync.sources.children import Parents
+from notesync.sources.children import Parents, is_dotted
 from notesync.sources.clues import Clues
 from notesync.sources.lookalikes import is_distinct
 from notesync.sources.names import Origin, name_in_columns
@@ -167,7 +167,7 @@ class Directory:
         return self._parent_of_link(target, origin)
 
     def _parent_of_link(self, target: str, origin: str) -> str | None:
-        if "/" not in target and "." not in target:
+        if "/" not in target and not is_dotted(target):
             return None
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
         for path in (target.lstrip("/"), beside):

@@ -142,7 +142,8 @@ def _is_used_as_a_name(spot: Spot, key: str, kind: str) -> bool:
         return key not in _MONTHS or before not in FUNCTION_WORDS
     if key in _MONTHS or key in NEUTRAL_NEIGHBOURS or key in FUNCTION_WORDS:
         return key in _MONTHS and before in _BEFORE_A_PERSON
-    return bool(before) and before not in ("in", "near") and not _is_followed_by_number(spot)
+    is_a_place = kind in PROPERLY_NAMED and before in ("in", "near")
+    return bool(before) and not is_a_place and not _is_followed_by_number(spot)
 
 
 def _is_followed_by_number(spot: Spot) -> bool:

@@ -11,7 +11,7 @@ from notesync.notes import links
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
 from notesync.sources.addresses import own_addresses
-from notesync.sources.children import is_folder_note, is_index_note, without_id
+from notesync.sources.children import is_dotted, is_folder_note, is_index_note, without_id
 from notesync.sources.names import declared_names, heading_name
 from notesync.sources.ties import client_values
 from notesync.sources.vocabulary import Usage, usage
@@ -96,7 +96,7 @@ class Recognizer:
     def _of_dotted(self, title: str) -> str | None:
         """Dendron writes `clients/tern` as `clients.tern`."""
         top, _, name = title.partition(".")
-        if not name or "." in name or " " in title or not top.islower():
+        if not is_dotted(title) or "." in name or not top.islower():
             return None
         return self._words.get(_SHORT_FOR.get(top, top))
 

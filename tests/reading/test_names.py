@@ -158,6 +158,13 @@ def test_an_index_note_is_a_subject_that_yields_to_a_named_one():
     assert [source.text for source in shelf.sources("Clients/Tarvo.md")] == ["Tarvo paid."]
 
 
+def test_a_files_suffix_makes_no_child_page():
+    directory = Shelf({"export.md": "type:: project"}).directory
+    assert list(directory.folder_owners("export.may.md")) == ["export.md"]
+    assert not list(directory.folder_owners("export.css.md"))
+    assert not directory.linked("export.css", "Day.md")
+
+
 def test_a_logseq_namespace_belongs_to_its_subject():
     files = {"pages/Mark.md": "type:: person", "pages/Mark___Gifts.md": "- Socks"}
     assert [s.text for s in Shelf(files, LOGSEQ).elsewhere("pages/Mark.md")] == ["Socks"]
