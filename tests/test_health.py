@@ -24,6 +24,11 @@ def firm(number, status="active"):
     return {f"Clients/Firm {number}.md": f"---\nstatus: {status}\n---\nThey make part {number}.\n"}
 
 
+def drafts(world):
+    calls = world.vault.store.ledger.latest(9999)
+    return [call for call in calls if call.outcome not in ("reviewed", "no call")]
+
+
 def concerns(world):
     return {concern.check: concern for concern in check(world.vault, thorough=True).findings}
 
@@ -37,15 +42,17 @@ def test_two_idle_weeks_with_a_model_that_always_rewords(make_world):
     writes = []
     for _ in range(14 * 4 + 1):
         writes += world.wait(hours=6).writes
-    calls = [c for c in world.vault.store.ledger.latest(1000) if c.outcome != "reviewed"]
+    calls = drafts(world)
     assert Counter((call.kind, call.trigger) for call in calls) == {
         ("client", "first"): 42,
         ("client", "age-out"): 28,
         ("company", "first"): 1,
+        ("brief", "first"): 1,  # no client was ever contacted
+        ("weekly", "first"): 1,
         ("brief", "sources"): 2,  # the rent is due, and then overdue
     }
     assert [call.subject for call in calls].count("Clients/Firm 2.md") == 1
-    assert writes == ["Brief.md", "Brief.md"]
+    assert Counter(writes) == {"Brief.md": 14, "Weekly.md": 2}  # for their dates
     assert last_checkup(world.vault).healthy
 
 
@@ -63,10 +70,9 @@ def test_rare_jobs_run_although_the_queue_never_empties(make_world):
             world.now += 5
         assert any(s.state != "fresh" for s in world.status().subjects if s.kind == "client")
         checks.add((last := last_checkup(world.vault)) and last.at)
-    calls = [c for c in world.vault.store.ledger.latest(9999) if c.outcome != "reviewed"]
-    ran = Counter(call.kind for call in calls)
-    assert ran["brief"] == 8
-    assert ran["weekly"] == 1
+    ran = Counter(call.kind for call in drafts(world))
+    assert ran["brief"] == 1 + 8
+    assert ran["weekly"] == 1 + 1
     assert ran["company"] >= 8
     assert ran["eval"] >= 24
     assert len(checks - {None}) >= 8

@@ -110,7 +110,7 @@ def test_a_loop_shows_even_if_every_call_changes_the_summary(world):
 
 def test_an_echo_that_has_been_held_shows_as_a_loop(world):
     for run in range(5):
-        world.write(EXPORT, f"Client | Run\n-|-\nOrlen Bakery | {run}\n")
+        world.write(EXPORT, f"---\nclient: Orlen Bakery\nrun: {run}\n---\n")
         world.run(seconds=5)
     assert world.verdict().state == "held"
     assert "like an echo" in gather(world.vault).suspects.shown[0].sign
@@ -120,6 +120,14 @@ def test_an_echo_that_has_been_held_shows_as_a_loop(world):
 def test_calls_that_are_expected_to_change_nothing_are_no_loop(world, how):
     log(world, Outcome.UNCHANGED, 30, **how)
     assert suspects(world) == []
+
+
+def test_refreshes_with_no_call_are_shown_as_such_and_are_no_loop(world):
+    log(world, Outcome.NO_CALL, 60, model="")
+    page = gather(world.vault)
+    assert (page.calls.total, page.troubles) == (1, [])
+    assert sum(day.total for day in page.costliest.shown[0].by_day) == 1
+    assert "60 refreshes needed none" in render(page)
 
 
 def test_unpriced_calls_are_never_shown_as_free(make_world):
@@ -193,7 +201,7 @@ def test_a_vault_in_good_order_is_green_and_one_with_work_due_is_not(world, visi
     assert visit(world).inner_text("#verdict.good h2") == "Every summary is up to date"
     world.append(DAILY, "\n[[Orlen Bakery]] rang.\n")
     world.beat()
-    assert visit(world).inner_text("#verdict.busy h2") == "1 summary is about to be refreshed"
+    assert visit(world).inner_text("#verdict.busy h2") == "1 summary is waiting to be refreshed"
 
 
 def test_stale_summaries_with_no_daemon_say_what_to_do(world, visit):
@@ -251,12 +259,21 @@ def test_every_change_behind_a_version_can_be_opened(world, visit):
     assert tab.locator("article .cause:visible").count() == 8
 
 
+def test_a_change_at_the_end_of_a_long_paragraph_can_be_seen(world, visit):
+    world.append(DAILY, f"\n[[Orlen Bakery]] talked{' on and on' * 40} and will stay.\n")
+    world.run()
+    world.edit(DAILY, "will stay", "will leave")
+    world.run()
+    cause = visit(world).locator("article .cause").first
+    assert cause.locator("mark").all_text_contents() == ["stay", "leave"]
+
+
 def test_markup_stays_text_and_nothing_is_fetched_or_wider_than_a_phone(world, visit):
     name = '<b onclick="x">' + "W" * 120
     world.write(f"Clients/{name}.md", "They sell tea.\n")
     world.append(DAILY, f"\n[[Orlen Bakery]] sent `{MARKUP}` {'w' * 150}\n")
     world.run()
-    world.edit(f"Clients/{name}.md", "Things stand", MARKUP)
+    world.append(f"Clients/{name}.md", "<!-- notesync:end -->\n")
     world.run()
     log(world, Outcome.UNCHANGED, 50, subject=f"Clients/{name}.md", cost_usd=1234.5)
     log(world, Outcome.FAILED, cost_usd=None)

@@ -1,12 +1,11 @@
 """Checks what is on file for terms that its inputs lack. It calls no model."""
 
+import datetime as dt
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from notesync.model.subjects import Block
-from notesync.notes.block import OPEN_ITEM, lines_of
-from notesync.summarize.checks.grounding import Grounds
+from notesync.summarize.checks.grounding import ungrounded
 from notesync.vault import Vault
 
 
@@ -37,16 +36,12 @@ def audit(vault: Vault, paths: Iterable[str] | None = None) -> Audit:
         subject = store.subjects[path]
         block, basis = subject.block, store.history.basis(path)
         # A stale summary is judged by the sources that it was written from, if those are known.
-        if block and basis and _was_written_here(vault, path, block):
-            grounds = Grounds.of(subject, vault.settings.kinds[subject.kind], basis)
-            story = [line for line in lines_of(block.body) if not line.startswith(OPEN_ITEM)]
-            summaries.append(Ungrounded(path, grounds.missing("\n".join(story))))
+        ours = [summary for _, summary in store.history.of(path) if summary.reply]
+        # Of a block that was found in the note, the sources and the day are not known.
+        reply = next((s.reply for s in ours if block and s.block.text == block.text), None)
+        if reply and basis and not store.record(path).unwritten:
+            days = {str(dt.date.fromtimestamp(summary.at)) for summary in ours}  # each was "today"
+            kind, me = vault.settings.kinds[subject.kind], vault.settings.me
+            summaries.append(Ungrounded(path, ungrounded(reply, subject, kind, basis, me, *days)))
     findings = [Ungrounded(path, list(f.ungrounded)) for path, f in store.history.findings()]
     return Audit(Rate.of(summaries), Rate.of(findings))
-
-
-def _was_written_here(vault: Vault, path: str, block: Block) -> bool:
-    """Of a block that was found in the note, the sources and the day are not known."""
-    ours = (summary for _, summary in vault.store.history.of(path) if summary.reply)
-    is_on_record = any(summary.block.text == block.text for summary in ours)
-    return is_on_record and not vault.store.record(path).unwritten

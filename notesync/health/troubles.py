@@ -20,10 +20,12 @@ _MOST_NAMED = 3
 _SEE_STATUS = "`notesync status --all` gives the reason for each, and how to go on."
 # Finding these takes reading files or summaries, which only the self-check does.
 _FROM_SELF_CHECK = (Trouble.INDEX, Trouble.MISSED_EVENTS, Trouble.AUDIT, Trouble.EVAL)
+_LEFT_TO_ANOTHER_MACHINE = (Cause.KEPT_ELSEWHERE, Cause.MODEL_WROTE_IT)
 # Starting a run would not end these waits.
 _BLOCKED = (
     Cause.USER_PAUSED,
     Cause.PROVIDER_PAUSED,
+    Cause.REBASE,
     Cause.CALL_FAILED,
     Cause.BUDGET_SPENT,
     Cause.BUDGET_TOO_SMALL,
@@ -71,7 +73,11 @@ def troubles(
     if checked is None:
         last = last_checkup(vault)
         checked = [c for c in last.findings if c.check in _FROM_SELF_CHECK] if last else []
-    unsettled = {path: v for path, v in verdicts.items() if v.state is not State.FRESH}
+    unsettled = {
+        path: verdict
+        for path, verdict in verdicts.items()
+        if verdict.state is not State.FRESH and verdict.cause not in _LEFT_TO_ANOTHER_MACHINE
+    }
     found = [
         *checked,
         *_daemon(vault),
