@@ -4,6 +4,8 @@ import datetime as dt
 
 import pytest
 
+from notesync.health.audit import audit
+from notesync.notes.block import lines_of
 from tests.model import is_review, subject_of
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, Effect
 
@@ -83,15 +85,16 @@ def test_a_brief_has_what_is_due_what_moved_and_who_is_quiet(make_world):
     assert "Overdue: Pay the rent" in brief
     assert "Due today: Book a van" in brief
     assert "from Proposal" in brief
-    assert "Tern Pottery has gone quiet" in brief
+    assert "Gone quiet: Tern Pottery since 2031-02-01" in brief
     assert world.restart() == NOTHING
 
 
-def test_with_the_same_sources_a_brief_makes_no_call(make_world):
+def test_with_the_same_sources_a_brief_gets_the_new_date_with_no_call(make_world):
     world = make_world({"Tasks.md": "- [ ] Pay the rent 📅 2031-03-01\n"}, settings=BRIEF)
     world.run()
     for _ in range(5):
-        assert world.wait(days=1) == NOTHING
+        assert world.wait(days=1) == Effect([], ["Brief.md"])
+    assert "**2031-03-09: " in world.summary("Brief.md")
 
 
 def test_runs_missed_in_sleep_happen_once(make_world):
@@ -171,3 +174,71 @@ def test_an_empty_note_that_is_deleted_comes_back(make_world):
     world.run(seconds=300)
     world.delete("Weekly.md")
     assert world.run(seconds=300) == Effect([], ["Weekly.md"])
+
+
+MESSY = {
+    CLIENT: "---\nstatus: active\ntype: client\nrate: 4500\nrenewal: 2031-03-05\n---\n",
+    OTHER: "---\nstatus: active\n---\nThey make bowls.\n",
+    "Clients/Vole Cycles.md": "---\nstatus: churned\nrenewal: 2031-03-06\n---\n",
+    "Clients/Quill Press.md": "A printer.\n",
+    "Meetings/Price talk.md": "---\ndate: 2031-03-05\nclient: Orlen Bakery\n---\n- Bring figures\n",
+    "Meetings/Summer plans.md": "---\ndate: 2031-06-05\nclient: Tern Pottery\n---\n- Glazes\n",
+    "Mail/Ovens.md": (
+        "---\ndate: 2031-03-03\nclient: Orlen Bakery\n---\nFrom: Ilse <ilse@example.com>\n"
+        "To: me@example.com\nSubject: Ovens\n\nHello Sam,\n\nWe are unhappy with the late vans.\n\n"
+        "Kind regards,\nIlse Varga\nHead of Ovens\n"
+    ),
+    "Journal/2031-02-01.md": "Showed glazes to [[Tern Pottery]].\n",
+    "Journal/2031-03-03.md": (
+        "- [ ] must call [[Tern Pottery]]\n- [ ] Return the keys to [[Vole Cycles]] 📅 2031-03-01\n"
+        "- [ ] Book a van 📅 2031-03-07\n- [ ] File the taxes 📅 2031-03-20\n"
+    ),
+    "Pipeline.csv": (
+        "Client,Stage,Next step,Next step date\nHazel Farm,Lead,Send the deck,2031-03-06\n"
+        "Reed Dental,Proposal,Ask for a budget,\nMoss Inn,Lost,Forget it,2031-03-06\n"
+    ),
+}
+NOT_FOR_A_BRIEF = ("4500", "Subject:", "regards", "Head of", "keys", "Vole", "taxes", "Moss")
+
+
+def test_a_brief_looks_a_week_ahead_and_names_who_is_quiet(make_world):
+    world = make_world(MESSY, settings=BRIEF, account="")
+    world.run()
+    assert lines_of(world.vault.store.subjects["Brief.md"].block.body)[1:] == [
+        "Wed 2031-03-05: Orlen Bakery – Renewal.",
+        "Wed 2031-03-05: Orlen Bakery – Price talk.",
+        "Thu 2031-03-06: Hazel Farm – Send the deck.",
+        "Fri 2031-03-07: Book a van.",
+        "2031-03-03: Orlen Bakery – We are unhappy with the late vans.",
+        "New: must call Tern Pottery.",
+        "Next steps: Reed Dental – Ask for a budget.",
+        "Gone quiet: Tern Pottery since 2031-02-01; Quill Press (no contact on record).",
+    ]
+    assert audit(world.vault).summaries.ungrounded == []
+
+
+def test_a_model_is_sent_the_week_ahead_and_none_of_the_clutter(make_world):
+    world = make_world(MESSY, settings=BRIEF)
+    world.run()
+    sent = drafts(world, "Brief")[-1].user
+    assert sent.count('flag="coming on 2031-03-05"') == 2
+    assert "No contact with Quill Press" in sent
+    assert [clutter for clutter in NOT_FOR_A_BRIEF if clutter in sent] == []
+
+
+def test_a_crowded_brief_still_has_the_meeting_the_news_and_who_is_quiet(make_world):
+    chores = "".join(f"- [ ] Chore {n} 📅 2031-03-0{n % 5 + 1}\n" for n in range(60))
+    world = make_world({**MESSY, "Chores.md": chores}, settings=BRIEF, account="")
+    world.run()
+    brief = world.summary("Brief.md")
+    wanted = ("Overdue", "Due today", "Price talk", "Renewal", "unhappy", "Gone quiet")
+    assert [part for part in wanted if part not in brief] == []
+
+
+def test_a_task_that_is_rolled_over_is_new_only_once(make_world):
+    world = make_world(FILES, settings=BRIEF, account="")
+    world.run()
+    assert "Send quote" in world.summary("Brief.md")
+    world.write("Journal/2031-03-05.md", "- [ ] Send quote to [[Orlen Bakery]]\n")
+    at(world, "2031-03-05 07:00")
+    assert "Send quote" not in world.summary("Brief.md")

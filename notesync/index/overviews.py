@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.index.assess import assess, sources_of
+from notesync.index.git_boundary import may_feed
 from notesync.model.sources import Child, Flag, Source, SourceType
 from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import lines_of
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
-from notesync.sources.agenda import Agenda
 from notesync.sources.fingerprint import identified
-from notesync.sources.scope import AGENDA, PIPELINE
+from notesync.sources.today import on_day
 from notesync.store.state import Store
 
 
@@ -34,12 +34,15 @@ def needs_gathering(
 
 
 def gather(store: Store, settings: Settings, subject: Subject, now: float) -> None:
+    from notesync.sources.found import PIPELINE
+
     kind = settings.kinds[subject.kind]
     slot = slot_of(kind, now)
     if kind.built_from:
         sources = [*_summaries(store, kind, now), *_readable(store, PIPELINE)]
     else:
         sources = _from_agenda(store, kind, subject, slot, now)
+    sources = [source for source in sources if may_feed(store, source.path, subject.path)]
     store.sources.put("", {subject.path: sources})
     store.subjects[subject.path] = replace(subject, slot=slot)
     assess(store, settings, subject.path, now)
@@ -53,7 +56,11 @@ def gather(store: Store, settings: Settings, subject: Subject, now: float) -> No
 
 def _summaries(store: Store, kind: Kind, now: float) -> Iterator[Source]:
     for path, child in store.subjects.items():
-        if child.kind in kind.built_from and (text := vouched_text(store, child)):
+        if child.kind not in kind.built_from:
+            continue
+        # One whose digest had nothing to add has no text, and is still counted.
+        text = vouched_text(store, child)
+        if text or not (child.empty or store.record(path).has_something_to_say):
             overdue = sum(s.flag is Flag.OVERDUE for s in sources_of(store, path, now))
             facts = Child(child.kind, child.status, overdue)
             summary = Source("", SourceType.SUMMARY, path, 1, text, child.title, child=facts)
@@ -79,6 +86,9 @@ def _readable(store: Store, subject: str) -> list[Source]:
 
 
 def _from_agenda(store: Store, kind: Kind, subject: Subject, slot: str, now: float) -> list[Source]:
+    from notesync.sources.agenda import Agenda
+    from notesync.sources.found import AGENDA, PIPELINE
+
     schedule = kind.schedule
     assert schedule
     earlier, latest = store.record(subject.path).slots
@@ -86,13 +96,14 @@ def _from_agenda(store: Store, kind: Kind, subject: Subject, slot: str, now: flo
     since = dt.datetime.fromisoformat(before) if before else schedule.latest(now) - schedule.period
     others = [other for _, other in sorted(store.subjects.items()) if not other.is_overview]
     changed = {other.path: store.record(other.path).changed_at for other in others}
+    today = dt.date.fromtimestamp(now)
     agenda = Agenda(
-        today=dt.date.fromtimestamp(now),
+        today=today,
         since=since.date(),
         before=store.history.seen(subject.kind, before),
-        subjects=[(other, _readable(store, other.path)) for other in others],
+        subjects=[(other, on_day(_readable(store, other.path), today)) for other in others],
         changed_on={path: dt.date.fromtimestamp(at) for path, at in changed.items() if at},
-        tasks=_readable(store, AGENDA),
+        tasks=on_day(_readable(store, AGENDA), today),
         pipeline=_readable(store, PIPELINE),
     )
     store.history.set_seen(subject.kind, slot, agenda.seen(), keep=before)

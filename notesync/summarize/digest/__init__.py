@@ -8,10 +8,13 @@ from msgspec.structs import replace
 from notesync.config.kinds import CLAIM_CHARS, Kind
 from notesync.model.calls import Call
 from notesync.model.replies import Claim, Reply
+from notesync.sources.story import NO_STORY
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.contract import RejectedError
-from notesync.summarize.digest import overviews, subject
+from notesync.summarize.digest.agenda import agenda
 from notesync.summarize.digest.phrases import Groups, plain, shortened
+from notesync.summarize.digest.roll_up import roll_up
+from notesync.summarize.digest.subject import summary
 from notesync.summarize.result import Result
 
 
@@ -21,7 +24,8 @@ def attempt_digest(assignment: Assignment, call: Call) -> Result:
         # A digest says what there is to say, and cannot pad it to a least length.
         contract = replace(assignment.contract, min_chars=0)
         ids = {source.id for source in assignment.sources}
-        result.reply = contract.check(digest(assignment), ids)
+        reply = digest(assignment)
+        result.reply = reply if reply == NO_STORY else contract.check(reply, ids)
     except RejectedError as error:
         result.error = error
     result.calls.append(replace(call, seconds=time.perf_counter() - started))
@@ -30,10 +34,10 @@ def attempt_digest(assignment: Assignment, call: Call) -> Result:
 
 def digest(assignment: Assignment) -> Reply:
     kind = assignment.kind
-    write = (
-        overviews.roll_up if kind.built_from else overviews.agenda if kind.at else subject.summary
-    )
+    write = roll_up if kind.built_from else agenda if kind.at else summary
     headline, groups = write(assignment)
+    if not headline:
+        return NO_STORY
     text = shortened(plain(headline.text), min(kind.max_chars, CLAIM_CHARS)) or "No news."
     return Reply(Claim(text, headline.sources), _points(groups, kind, kind.max_chars - len(text)))
 

@@ -1,53 +1,95 @@
-"""Which lines are worth a reader's time."""
+"""Which lines from other notes are worth a reader's time."""
 
-import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+import datetime as dt
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
+from typing import NamedTuple
 
-from notesync.model.sources import Match, Source
-from notesync.words import (
-    CURRENCY,
-)
+from notesync.model.sources import Match, Progress, Source
+from notesync.sources.story import is_bare_task
+from notesync.summarize.digest import phrases
+from notesync.summarize.digest.weight import Weight, weight
+from notesync.text import words
 
-_RECENT_DAYS = 4  # the last days with any news, however long ago they were
-_LINES_A_DAY = 50
-_READ_CHARS = 600
-
-_MONEY = re.compile(rf"{CURRENCY} ?\d|\d ?(?:%|{CURRENCY})")
-_DECISION = re.compile(
-    r" (?:sign(?:s|ed)|renew|cancel|agreed|approv|decid|accept|reject|declin|launch|shipped|closed"
-    r"|votes?\b|won[ .,]|lost\b|paid\b|has left|resign|postpon|delay|blocked|deadline|budget|price)"
-)
-# A number, but not "#123".
-_FIGURE = re.compile(r"\d(?<![#\d]\d)")
-_ATTENDANCE = re.compile(r"(?:with|present|attendees|attending|participants):? [^.]*\.?$", re.I)
-
-
-@lru_cache(maxsize=32)
-def weight(text: str) -> int:
-    """Money and decisions matter most. Below zero, a line says nothing by itself."""
-    text = text[:_READ_CHARS].lower()
-    has_figure = bool(_FIGURE.search(text))
-    merit = has_figure + 2 * bool(has_figure and _MONEY.search(text))
-    merit += 2 * bool(_DECISION.search(f" {text}"))
-    return -1 if not merit and (is_attendance(text) or text.endswith(":")) else merit
+# Counted back from the latest news, however long ago that was.
+_RECENT = dt.timedelta(days=30)
+_TURNS_LAST = dt.timedelta(days=90)  # a cancellation is not displaced by a month of small talk
+_FEWEST_WEIGHED = 10
+_MOST_WEIGHED = 150
+_MOST_LINES = 4
+_MOST_OF_A_DAY = 3
+_MAKERS = frozenset("author authors artist by creator director host maker source writer".split())
+_WHOLE_NOTE = (Match.TITLE, Match.PROPERTY, Match.FOLDER)
 
 
-def is_attendance(text: str) -> bool:
-    return bool(_ATTENDANCE.match(text))
-
-
-def latest(newest_first: Iterable[Source], is_usable: Callable[[Source], bool]) -> list[Source]:
-    """The best line of the last day with news, and the weightiest of the days before it."""
-    days = groupby(newest_first, key=lambda source: source.date)
-    ranked = (sorted(islice(day, _LINES_A_DAY), key=_rank, reverse=True) for _, day in days)
-    best_of_each = (next(filter(is_usable, sources), None) for sources in ranked)
-    best = list(islice(filter(None, best_of_each), _RECENT_DAYS))
-    earlier = [source for source in best[1:] if weight(source.text) >= 0]
-    return best[:1] + sorted(earlier, key=_rank, reverse=True)[:1]
-
-
-def _rank(source: Source) -> tuple[int, bool]:
+class Line(NamedTuple):
+    day: dt.date
+    weight: Weight
     # A line that names the subject stands alone, and one from a meeting leans on its neighbours.
-    return weight(source.text), source.via.match not in (Match.TITLE, Match.PROPERTY, Match.FOLDER)
+    stands_alone: bool
+    source: Source
+
+
+def is_prose(source: Source) -> bool:
+    """Whether it may be news. What the subject wrote or made is not about it."""
+    if source.task:  # what is noted under "[x] Call Tern" is
+        return source.task.progress is Progress.DONE and not is_bare_task(source)
+    is_by_subject = source.via.match is Match.PROPERTY and source.via.detail in _MAKERS
+    return not (source.cells or is_by_subject)
+
+
+def says_something(source: Source) -> bool:
+    """A bare link is a mention, but makes a poor line."""
+    text = phrases.telling(source)
+    is_long_enough = len(words(text)) > 2 or (len(text) > 5 and not text.isascii())
+    return (is_long_enough and "://" not in text) or weight(text) >= Weight.MONEY
+
+
+def weight_of(source: Source) -> Weight:
+    """Whatever stands under "Risks" is one."""
+    own, label = weight(source.text), phrases.label_of(source)
+    return max(own, min(weight(label), Weight.RISK)) if label and own >= Weight.PLAIN else own
+
+
+def latest(dated: Iterable[Source]) -> list[Line]:
+    """The line that leads, and then a few more, the newest first."""
+    lines = sorted(_weighed(dated), key=lambda line: line[:3], reverse=True)
+    if not (newest := next((line for line in lines if says_something(line.source)), None)):
+        return []
+    weighty = [
+        line
+        for line in lines
+        if line.weight >= Weight.MONEY
+        and newest.day - line.day <= (_TURNS_LAST if is_turn(line.weight) else _RECENT)
+    ]
+    turns = [line for line in weighty if is_turn(line.weight)]
+    # Good news settles, and gives way to a later worry. An ending stands until it is reversed.
+    leads = turns if turns and turns[0].weight is Weight.ENDING else weighty
+    leads = [line for line in leads if line.weight > Weight.MONEY] or leads
+    before = (line for line in lines if line.day < newest.day and line.weight >= Weight.PLAIN)
+    days = groupby(weighty, key=lambda line: line.day)
+    few_a_day = [line for _, day in days for line in islice(day, _MOST_OF_A_DAY)]
+    few_a_day.sort(key=lambda line: line.weight is Weight.MONEY)
+    wanted = [*leads[:1], newest, *few_a_day]
+    if len({line.source.id for line in wanted}) < 2:
+        wanted += islice(before, 1)
+    by_text: dict[str, Line] = {}  # a line may be copied from day to day
+    for line in wanted:
+        if len(by_text) < _MOST_LINES and says_something(line.source):
+            by_text.setdefault(phrases.telling(line.source), line)
+    lead, *rest = by_text.values()
+    return [lead, *sorted(rest, key=lambda line: line[:3], reverse=True)]
+
+
+def _weighed(dated: Iterable[Source]) -> Iterator[Line]:
+    newest_first = phrases.by_date(dated)[:_MOST_WEIGHED]
+    for number, source in enumerate(newest_first):
+        assert source.date
+        age = (newest_first[0].date or source.date) - source.date
+        if age > _TURNS_LAST and number >= _FEWEST_WEIGHED:
+            return
+        yield Line(source.date, weight_of(source), source.via.match not in _WHOLE_NOTE, source)
+
+
+def is_turn(how: Weight) -> bool:
+    return how >= Weight.COMMITMENT

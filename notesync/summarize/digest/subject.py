@@ -1,157 +1,125 @@
-"""The digest of a client, project or person: what is late, the news, next tasks and deals."""
+"""The digest of a client, project or person: what other notes say of it, and nothing else."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
 from itertools import islice
 
 from notesync.model.replies import Claim
-from notesync.model.sources import Flag, Match, Progress, Source, SourceType
+from notesync.model.sources import Flag, Match, Source, SourceType
+from notesync.notes import links
+from notesync.sources import deals
+from notesync.sources.coming import Occasion, coming
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.digest import news, phrases
-from notesync.summarize.digest.phrases import (
-    Groups,
-    by_date,
-    by_due,
-    say,
-    say_task,
-    sentence,
-    stage_of,
-)
-from notesync.summarize.selection import is_own_properties
-from notesync.text import count, fold, listed, words
+from notesync.summarize.digest.phrases import Groups, by_date, by_due, say, say_task, tell
+from notesync.summarize.digest.weight import Weight, weight
+from notesync.text import fold
 
 _MOST = 3  # of each group
-_PART_CHARS = 80  # of a role, status or stage in the headline
+_MOST_UNDATED_WEIGHED = 40
+# Whoever writes of one of these, writes about it. A topic is mostly named in passing.
+_DEALT_WITH = ("client", "project", "person")
+_STATING = ("is", "are", "was", "were", "has")  # after its name, they say something of a topic
 
 
-def summary(assignment: Assignment) -> tuple[Claim, Groups]:
+def summary(assignment: Assignment) -> tuple[Claim | None, Groups]:
+    """There is no headline when there is nothing to say."""
     subject = _Subject(assignment)
-    groups = [subject.overdue(), subject.news(), subject.to_do(), subject.deals()]
+    told = [tell(line.source) for line in subject.news]
+    remarks, pipeline = subject.remarks(), subject.pipeline()
+    undated = [tell(source) for source in remarks]
+    lead_weight = subject.news[0].weight if subject.news else Weight.LABEL
+    if remarks and news.weight_of(remarks[0]) is Weight.ENDING and not news.is_turn(lead_weight):
+        leading = undated
+    elif lead_weight < Weight.MONEY and subject.has_open_deal:
+        leading = pipeline
+    else:
+        leading = told
+    groups = [told, pipeline, subject.planned(), *subject.tasks()]
     # Background only fills the room that current matters leave.
-    spare = max(assignment.kind.max_points - sum(map(len, groups)), 0)
-    return subject.headline(), [*groups, list(islice(subject.background(), min(spare, _MOST)))]
+    spare = max(assignment.kind.max_points + 1 - sum(map(len, groups)), leading is undated)
+    undated += subject.table_rows()
+    del undated[min(spare, _MOST) :]
+    groups.append(undated)
+    if not (leading := leading or next(filter(None, groups), [])):
+        return None, []
+    return subject.later_entry() or leading.pop(0), groups
 
 
 class _Subject:
     def __init__(self, assignment: Assignment) -> None:
-        self._path, self._title = assignment.subject.path, assignment.subject.title
-        self._sources = sources = assignment.sources
-        self._properties = next(filter(is_own_properties, sources), None)
-        self._open = by_due(s for s in sources if s.task and s.task.open)
-        self._rows = [s for s in sources if s.type is SourceType.ROW]
-        self._deals = [row for row in self._rows if stage_of(row)]
-        self._prose = [s for s in sources if not s.task and not s.cells]
-        dated = by_date(s for s in self._prose if s.date)
-        self._news = news.latest(dated, _says_something)
+        self._assignment, self._subject = assignment, assignment.subject
+        self._is_dealt_with = self._subject.kind in _DEALT_WITH
+        self._sources = [s for s in assignment.sources if s.path != self._subject.path]
+        self._open = [s for s in self._sources if s.task and s.task.open]
+        self._rows = [s for s in self._sources if s.type is SourceType.ROW]
+        self._deals = sorted(filter(deals.stage, self._rows), key=deals.is_closed)
+        self.has_open_deal = not all(map(deals.is_closed, self._deals))
+        self._prose = list(filter(news.is_prose, self._sources))
+        self.news = news.latest(filter(self._is_past, self._prose))
 
-    def headline(self) -> Claim:
-        parts = list(self._standing)
-        if not parts and self._description:
-            parts.append(self._description)
-        if self._open:
-            overdue = sum(task.flag is Flag.OVERDUE for task in self._open)
-            late = f", {overdue:,} overdue" if overdue else ""
-            parts.append(_claim(count(len(self._open), "open task") + late, self._open[0]))
-        if self._news:
-            parts.append(_claim(f"Last news {self._news[0].date}", self._news[0]))
-        # This also keeps the headline from being a copy of a property, which is taken for ours.
-        if len(parts) < 2 and not self._open and not self._news:
-            others = {source.path for source in self._sources} - {self._path}
-            said = f"Mentioned in {count(len(others), 'other note')}" if others else "No news yet"
-            parts.append(_claim(said, self._sources[0]))
-        cited = dict.fromkeys(source for part in parts for source in part.sources)
-        return Claim(" ".join(part.text for part in parts), tuple(cited))
+    def later_entry(self) -> Claim | None:
+        """An old quote must not head a note whose own log has since overruled it."""
+        if not self.news or self.news[0].weight < Weight.RISK:
+            return None
+        own = (s for s in self._assignment.sources if s.path == self._subject.path)
+        for entry in by_date(s for s in own if s.dates_itself and self._is_past(s) and not s.task):
+            if entry.date and entry.date > self.news[0].day and news.is_turn(weight(entry.text)):
+                return Claim(f"This note has later news, of {entry.date}.", (entry.id,))
+        return None
 
-    def overdue(self) -> list[Claim]:
-        late = (task for task in self._open if task.flag is Flag.OVERDUE)
-        return [say_task(task, "Overdue") for task in _first(late)]
-
-    def to_do(self) -> list[Claim]:
-        in_time = (task for task in self._open if task.flag is not Flag.OVERDUE)
-        return [say_task(task, "To do") for task in _first(in_time)]
-
-    def news(self) -> list[Claim]:
-        return [say(source, str(source.date)) for source in self._news]
-
-    def deals(self) -> list[Claim]:
+    def pipeline(self) -> list[Claim]:
         claims = []
         for row in self._deals[:_MOST]:
-            is_ours = fold(self._title) in (fold(phrases.plain(value)) for _, value in row.cells)
-            text, step = phrases.deal(row, with_client=not is_ours), phrases.next_step(row)
+            names = (fold(phrases.plain(value)) for _, value in row.cells)
+            text = phrases.deal(row, with_client=fold(self._subject.title) not in names)
+            step = deals.next_step(row)
             if step and not any(fold(step) in fold(task.text) for task in self._open):
                 text += f". Next step: {step}"
-            claims.append(_claim(f"Pipeline: {text}", row))
+            claims.append(phrases.claim(f"Pipeline: {text}", row))
         return claims
 
-    def background(self) -> Iterator[Claim]:
-        """The most telling first."""
-        done = by_date(s for s in self._sources if s.task and s.task.progress is Progress.DONE)
-        yield from (say(s, "Done") for s in _first(done, 1 if self._open or self._news else 2))
-        if self._standing and self._description:
-            yield self._description
-        tables = [row for row in self._rows if not stage_of(row) and row.path != self._path]
-        yield from (say(row, row.title) for row in by_date(tables)[:2])
-        yield from self._ties()
-        elsewhere = [s for s in self._prose if not s.date and s.path != self._path]
-        # Elsewhere, a name is often just an entry in an index, so it takes a whole sentence.
-        sentences = (s for s in elsewhere if s.text.endswith((".", "。")) and "\n" not in s.text)
-        yield from map(say, _first(filter(_stands_alone, sentences), 2))
+    def planned(self) -> list[Claim]:
+        """The next note that is dated ahead. It is no news yet."""
+        today = self._assignment.today
+        ahead = [s for s in self._sources if s.date and s.date > today and not s.task]
+        meetings = [event for event in coming(ahead, today) if event.occasion is Occasion.MEETING]
+        if not meetings:
+            return []
+        day, what = meetings[0].day, phrases.undated(links.unlinked(meetings[0].what))
+        return [phrases.claim(f"Planned for {day}: {what}", meetings[0].source)]
 
-    @cached_property
-    def _standing(self) -> list[Claim]:
-        """Role, status and pipeline stage."""
-        found = []
-        if own := self._properties:
-            role, company = own.cell("role"), own.cell("company", "org")
-            found.append((f"{role}, {company}" if role and company else role, own))
-            found.append((own.cell("status"), own))
-        if self._deals:
-            stages = list(dict.fromkeys(map(stage_of, self._deals)))
-            found.append((f"Pipeline: {', '.join(stages[:_MOST])}", self._deals[0]))
-        return [_claim(text, source, _PART_CHARS) for text, source in found if phrases.plain(text)]
+    def tasks(self) -> Groups:
+        if self._assignment.kind.lists_open_items:
+            return []
+        tasks = by_due(self._open)
+        late = _first(task for task in tasks if task.flag is Flag.OVERDUE)
+        in_time = _first(task for task in tasks if task.flag is not Flag.OVERDUE)
+        return [[say_task(s, "Overdue") for s in late], [say_task(s, "To do") for s in in_time]]
 
-    @cached_property
-    def _description(self) -> Claim | None:
-        """What the subject is, in its own note's words."""
-        if self._properties and phrases.plain(said := self._properties.cell("description")):
-            return _claim(phrases.opening(said), self._properties)
-        own = (s for s in self._prose if not s.date and s.path == self._path)
-        return next(map(say, filter(_stands_alone, own)), None)
+    def remarks(self) -> list[Source]:
+        """Lines with no date that are about the subject, the weightiest first."""
+        undated = islice((s for s in self._prose if not s.date), _MOST_UNDATED_WEIGHED)
+        ranked = sorted(filter(self._is_about, undated), key=news.weight_of, reverse=True)
+        return list(islice(filter(news.says_something, ranked), _MOST))
 
-    def _ties(self) -> Iterator[Claim]:
-        """The notes that name the subject in a property, by the name of that property."""
-        covered = {source.path for source in self._news}
-        roles: dict[str, dict[str, Source]] = {}
-        for tie in by_date(s for s in self._sources if s.is_properties):
-            role = tie.via.detail if tie.via.match is Match.PROPERTY else ""
-            if role not in ("", "description") and tie.path not in covered:
-                status = tie.cell("status")
-                name = f"{tie.title} ({status})" if status else tie.title
-                roles.setdefault(role, {})[name] = tie
-        for role, notes in sorted(roles.items()):
-            shown = dict(islice(notes.items(), _MOST))
-            others = " and others" if len(notes) > _MOST else ""
-            text = f"Linked from {listed(list(shown))}{others}, as {role}."
-            yield Claim(text, tuple(tie.id for tie in shown.values()))
+    def table_rows(self) -> list[Claim]:
+        rows = by_date(row for row in self._rows if not deals.stage(row))
+        return [say(row, row.title) for row in rows[:2]] if self._is_dealt_with else []
+
+    def _is_past(self, source: Source) -> bool:
+        return bool(source.date and source.date <= self._assignment.today)
+
+    def _is_about(self, source: Source) -> bool:
+        how = news.weight_of(source)
+        if how is Weight.LABEL or source.text == source.title:
+            return False
+        if self._is_dealt_with:
+            is_named = source.via.match not in (Match.PROPERTY, Match.TIE)
+            return how >= Weight.MONEY or (is_named and phrases.is_sentence(source.text))
+        opening = fold(links.unlinked(source.text[: phrases.LINE_CHARS])).lstrip("*_ ")
+        names = self._subject.identity.names
+        return opening.startswith(tuple(f"{fold(n)} {verb} " for n in names for verb in _STATING))
 
 
-def _claim(text: str, source: Source, limit: int = phrases.LINE_CHARS) -> Claim:
-    text = phrases.shortened(phrases.plain(text), limit)
-    return Claim(sentence(text[:1].upper() + text[1:]), (source.id,))
-
-
-def _first(sources: Iterable[Source], most: int = _MOST) -> list[Source]:
-    return list(islice(filter(phrases.wording, sources), most))
-
-
-def _says_something(source: Source) -> bool:
-    """A bare link is a mention, but makes a poor line."""
-    text = phrases.wording(source)
-    return len(words(text)) > 2 or (len(text) > 5 and not text.isascii())
-
-
-def _stands_alone(source: Source) -> bool:
-    """A note that only lists the subject, as its author perhaps, is not about it."""
-    if source.via.match is Match.PROPERTY or news.weight(source.text) < 0:
-        return False
-    return _says_something(source)
+def _first(sources: Iterable[Source]) -> list[Source]:
+    return list(islice(filter(phrases.wording, sources), _MOST))
