@@ -25,7 +25,7 @@ _COMMON_IN_NOTES = frozenset(
     import inbox index june logo migration misc newsletter nudge onboard onboarding outline pipeline
     plugin podcast portfolio pricing query readme rebrand redesign renew renovation reschedule
     retainer roadmap settings slack slides sprint standup summary tags tasks tech template thesis
-    timeline todos untitled upgrade user wiki workflow
+    timeline untitled upgrade user wiki workflow
     """.split()
 )
 _ONLY_NAMES = frozenset(
