@@ -149,13 +149,14 @@ def test_undo_and_history_need_no_daemon(world):
     first = world.summary().partition("-->")[2]
     world.tick_task()
     notesync(world.root, "run", "--once")
-    assert "+ Done: Send quote" in notesync(world.root, "history", CLIENT)
+    assert "- ☐ Send quote" in notesync(world.root, "history", CLIENT)
     notesync(world.root, "undo", CLIENT)
     assert world.summary().partition("-->")[2] == first
     assert "0 written" in notesync(world.root, "run", "--once")
 
 
-def test_a_hand_edit_is_taken_over_only_by_a_refresh_that_names_it(world):
+def test_a_held_hand_edit_is_taken_over_only_by_a_refresh_that_names_it(world):
+    world.lose_state()  # with our text on record, the edit would be a correction
     world.edit(CLIENT, "> **", "> **Mine. ")
     assert "left alone" in notesync(world.root, "refresh", "--all")
     assert "Mine." in world.read(CLIENT)

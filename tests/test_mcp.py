@@ -230,7 +230,7 @@ def test_long_answers_are_cut_and_say_how_to_get_the_rest(world):
 
 
 def test_status_can_be_narrowed_to_one_state(world):
-    world.edit(CLIENT, "Things stand", "I say things stand")
+    world.edit(CLIENT, "<!-- notesync:end -->", "")
     status = ask(world, "status", state="held")
     assert [subject["path"] for subject in status["subjects"]["items"]] == [CLIENT]
     assert sum(status["states"].values()) == 3

@@ -22,6 +22,7 @@ from notesync.sources.task_owners import Owners
 from notesync.vault import Vault
 
 _MOST_VERSIONS = 50  # of the history, searched for what changed
+_MOST_CHANGES = 200
 _MOST_PEOPLE = 20
 _ROLE_KEYS = ("role", "job title", "job_title", "position", "title")
 
@@ -79,6 +80,8 @@ class Preparer:
         people = self._people(subject, sources, contact)
         owed = self._owed(sources, [person.name for person in people])
         story = [line for line in summary if not line.startswith(OPEN_ITEM)]
+        told = {source.id for source in contact}
+        matches = is_current(subject, self._vault.store.record(path)) and not subject.unreadable
         return Prep(
             path,
             subject.title,
@@ -86,10 +89,10 @@ class Preparer:
             subject.status,
             today,
             story,
-            bool(story) and is_current(subject, self._vault.store.record(path)),
+            bool(story) and matches,
             day,
             [Item.of(source, day) for source in contact],
-            self._since(path, day, [source for source in sources if source not in contact]),
+            self._since(path, day, [source for source in sources if source.id not in told]),
             [task for task in owed if not task.owner],
             [task for task in owed if task.owner],
             [Item.of(row, None) for row in self._deals(subject, sources)],
@@ -113,14 +116,14 @@ class Preparer:
         """What is dated after the last contact, and what has no date but was seen to change."""
         if not day:
             return []
-        items, seen = [], list(self._changes(path, day))
+        items, seen = [], list(islice(self._changes(path, day), _MOST_CHANGES))
         for source in sources:
             if source.task and source.task.open:
                 continue
             date = (source.task and source.task.done) or source.date
             if date and day < date <= self._today and not source.is_properties:
                 items.append(Item.of(source, date))
-            elif (source.task or not date) and (
+            elif (source.task or source.cells or not date) and (
                 changed := next((each for each in seen if stands_in(each[1], source)), None)
             ):
                 at, change = changed
@@ -168,12 +171,10 @@ class Preparer:
     def _deals(self, subject: Subject, sources: list[Source]) -> list[Source]:
         """A contact's are also those of the client that they work for."""
         if subject.kind == "person":
-            sources = sources + [
-                source
-                for client in self._named_in(subject.path)
-                if self._subjects[client].kind == "client"
-                for source in self._sources_of(client)
-            ]
+            for client in self._named_in(subject.path):
+                theirs = self._sources_of(client) if self._subjects[client].kind == "client" else []
+                if any(each.path == subject.path and each.is_properties for each in theirs):
+                    sources = sources + theirs
         rows = {s.id: s for s in sources if s.type is SourceType.ROW and is_deal(s)}
         return list(rows.values())
 
@@ -185,11 +186,12 @@ class Preparer:
             is_whole_note = source.via.match in (Match.TITLE, Match.PROPERTY, Match.FOLDER)
             found += self._named_in(source.path, None if is_whole_note else source.line)
         people = [
-            self._person(other)
+            other
             for path in dict.fromkeys(found)
             if (other := self._subjects.get(path)) and other.kind == "person" and other != subject
-        ][:_MOST_PEOPLE]
-        return sorted(people, key=lambda each: each.last_contact or dt.date.min, reverse=True)
+        ]
+        known = map(self._person, people[:_MOST_PEOPLE])
+        return sorted(known, key=lambda each: each.last_contact or dt.date.min, reverse=True)
 
     def _named_in(self, file: str, line: int | None = None) -> list[str]:
         return [

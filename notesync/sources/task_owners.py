@@ -7,6 +7,7 @@ from notesync.model.sources import Source
 from notesync.notes.links import unlinked
 from notesync.notes.tasks import task_words
 from notesync.sources.vocabulary import Usage, usage
+from notesync.sources.telling import READ_CHARS
 from notesync.text import fold, words
 from notesync.words import FUNCTION_WORDS
 
@@ -37,7 +38,7 @@ class Owners:
 
     def of(self, task: Source) -> str | None:
         """The name as it is written, or None for the user."""
-        text = unlinked(task_words(task.text))
+        text = unlinked(task_words(task.text[:READ_CHARS]))
         if name := self._opening(text) or self._handle(text):
             return None if _key(name) in self._me else name
         is_waiting = (task.task and task.task.waiting) or _WAITING.match(text)

@@ -80,7 +80,7 @@ def _untroubled(status: Status) -> Line:
     if not status.subjects:
         return Line("No note is a subject. `notesync init` suggests kinds.", "warning")
     if stale := sum(subject.state is not State.FRESH for subject in status.subjects):
-        return Line(f"{count(stale, 'summary is', 'summaries are')} about to be refreshed.")
+        return Line(f"{count(stale, 'summary is', 'summaries are')} waiting to be refreshed.")
     return Line("Every summary is current.", "good")
 
 
