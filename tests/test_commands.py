@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -147,9 +148,9 @@ def test_a_run_that_fails_exits_with_1(world, server):
 def test_undo_and_history_need_no_daemon(world):
     assert "no earlier summary" in notesync(world.root, "undo", CLIENT, code=1)
     first = world.summary().partition("-->")[2]
-    world.tick_task()
+    world.append(DAILY, "\n[[Orlen Bakery]] signed for $900.\n")
     notesync(world.root, "run", "--once")
-    assert "- ☐ Send quote" in notesync(world.root, "history", CLIENT)
+    assert re.search(r"\n\+ .*signed for", notesync(world.root, "history", CLIENT))
     notesync(world.root, "undo", CLIENT)
     assert world.summary().partition("-->")[2] == first
     assert "0 written" in notesync(world.root, "run", "--once")
@@ -164,7 +165,8 @@ def test_a_held_hand_edit_is_taken_over_only_by_a_refresh_that_names_it(world):
     assert "edited by hand" in notesync(world.root, "undo", CLIENT, code=1)
     world.set_account("")
     notesync(world.root, "refresh", CLIENT)
-    assert "Mine." not in world.read(CLIENT)
+    assert notesync(world.root, "why", CLIENT, "--json")["state"] == "fresh"
+    assert "Mine." in notesync(world.root, "history", CLIENT)
 
 
 def test_common_mistakes_get_one_message_with_a_remedy(make_world, tmp_path):

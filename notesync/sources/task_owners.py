@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from notesync.model.sources import Source
 from notesync.notes.links import unlinked
 from notesync.notes.tasks import task_words
-from notesync.sources.vocabulary import Usage, usage
 from notesync.sources.telling import READ_CHARS
+from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold, words
 from notesync.words import FUNCTION_WORDS
 
