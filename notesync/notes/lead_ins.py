@@ -98,8 +98,8 @@ _LONGEST = 2000  # characters: an attendee line may be long
 _MOST_WORDS = 10
 
 # Guards for the skim, on text that is not parsed yet.
-_PLAIN_SENTENCE = re.compile(r"(?:[A-Za-z]|\[\[)[^\n*_:<&\\]*\w\w\w\w\w(?:\]\])?[.!?]")
-_PLAIN_BULLET = re.compile(r"[-*+] \S.*(?:\n[ \t]+[-*+] \S.*)*")
+_PLAIN_LINE = re.compile(r"(?:[A-Za-z]|\[\[).*[\w \]),%-]{6}.")
+_PLAIN_BULLET = re.compile(r"[-*+] \S.*(?:\n+  .*)*+")
 MAY_LIST_ATTENDEES = re.compile(
     rf"\n[^\w\n]*+_*+(?:{'|'.join(ATTENDEE_KEYS)})[^\w\n]*+_*+:?$", re.I | re.M
 )
@@ -147,7 +147,8 @@ def reach_of(line: str, is_bold: bool, is_name: IsName) -> Reach:
 
 
 def may_lead_in(stretch: str) -> bool:
-    return not (_PLAIN_BULLET.fullmatch(stretch) or _PLAIN_SENTENCE.fullmatch(stretch))
+    is_prose = is_sentence(stretch) and _PLAIN_LINE.fullmatch(stretch)
+    return not (is_prose or _PLAIN_BULLET.fullmatch(stretch))
 
 
 def is_title(line: str, is_name: IsName) -> bool:

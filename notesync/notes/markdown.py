@@ -10,7 +10,7 @@ from notesync.errors import UnreadableError
 from notesync.notes.lazy_lines import set_off_from_bullets
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened
-from notesync.notes.node import Node, Shape
+from notesync.notes.node import NO_EXTRAS, Extras, Node, Shape
 from notesync.notes.skim import Wanted, skimmed
 from notesync.text import tidy
 
@@ -112,18 +112,24 @@ class _Builder:
                 parts.append(" " if html.lower().startswith("<br") else html)
         return self.open[0].children
 
+    def extras(self) -> Extras:
+        assert self.leaf
+        if self.leaf.extras is NO_EXTRAS:
+            self.leaf.extras = Extras()
+        return self.leaf.extras
+
     def note_bold(self, span: dict[str, int]) -> None:
         opens_line = not self.parts or self.parts[-1] == "\n"
         if self.leaf and opens_line and _END_OF_LINE.match(self.data, span["end"]):
-            self.leaf.bold_lines += (self.advance(span["start"]) - self.leaf.line,)
+            self.extras().bold_lines.append(self.advance(span["start"]) - self.leaf.line)
 
     def note_footnote(self, label: str, offset: int) -> None:
         if self.leaf:
-            self.leaf.footnotes += ((self.advance(offset), label),)
+            self.extras().footnotes.append((self.advance(offset), label))
 
     def note_embed(self, target: str, offset: int) -> None:
         if self.leaf and not is_attachment(target):
-            self.leaf.embeds += ((self.advance(offset), target),)
+            self.extras().embeds.append((self.advance(offset), target))
 
     def start(self, name: str, detail: Any, offset: int) -> None:
         if name == "Paragraph":

@@ -1,7 +1,9 @@
 """The pieces that a note is read into."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from enum import Enum, auto
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +27,24 @@ class Line(Struct, frozen=True, gc=False):
     is_field: bool = False  # `key:: value` or only tags, and so no part of its paragraph's text
 
 
+class Extras(Struct, frozen=True):
+    """What few passages have. Each footnote and embed comes with its line."""
+
+    bold_lines: list[int] = []  # counted from the passage's first
+    footnotes: list[tuple[int, str]] = []  # their labels
+    embeds: list[tuple[int, str]] = []  # their targets
+
+    def between(self, first: int, last: int) -> "Extras":
+        def of(found: list[tuple[int, str]]) -> list[tuple[int, str]]:
+            line = itemgetter(0)
+            return found[bisect_left(found, first, key=line) : bisect_right(found, last, key=line)]
+
+        return Extras([], of(self.footnotes), of(self.embeds))
+
+
+NO_EXTRAS = Extras()
+
+
 class Node(Struct):
     shape: Shape
     line: int
@@ -34,13 +54,11 @@ class Node(Struct):
     level: int = 0  # of a heading
     task: Task | None = None
     lines: Sequence[Line] = ()  # of a paragraph, if they say more than its text does
-    bold_lines: tuple[int, ...] = ()  # counted from its first
     part: int = 0  # of the note, which rules divide
     is_set_off: bool = False  # by a blank line above it
     is_quoted: bool = False
     footnote: str = ""  # the label of the footnote that it is in
-    footnotes: tuple[tuple[int, str], ...] = ()  # that it refers to, each with its line
-    embeds: tuple[tuple[int, str], ...] = ()  # their targets, each with its line
+    extras: Extras = NO_EXTRAS
 
     @property
     def paragraph_lines(self) -> list[Line]:
@@ -57,6 +75,5 @@ class Node(Struct):
             lines=lines,
             children=list(children),
             task=self.task if first == self.line else None,
-            footnotes=tuple(each for each in self.footnotes if first <= each[0] <= last),
-            embeds=tuple(each for each in self.embeds if first <= each[0] <= last),
+            extras=self.extras.between(first, last),
         )

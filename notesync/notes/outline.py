@@ -94,9 +94,9 @@ class Outline:
             elif node.shape is not Shape.ROW and not self._read_text(node, in_list):
                 continue
             node.line = self._line(node.line)
-            if node.footnotes or node.embeds:
-                node.footnotes = tuple((self._line(at), label) for at, label in node.footnotes)
-                node.embeds = tuple((self._line(at), target) for at, target in node.embeds)
+            for found in (node.extras.footnotes, node.extras.embeds):
+                if found:
+                    found[:] = [(self._line(at), name) for at, name in found]
             if node.children:
                 is_bullet = node.shape is not Shape.PARAGRAPH and not node.level
                 node.children = self._clean(node.children, in_list or is_bullet)
@@ -130,7 +130,11 @@ class Outline:
             elif "template" in self._take_block_fields(node):
                 return False
         text = _without_syntax(node.text)
-        if node.shape is Shape.PARAGRAPH and not node.lines and ("\n" in text or node.bold_lines):
+        if (
+            node.shape is Shape.PARAGRAPH
+            and not node.lines
+            and ("\n" in text or node.extras.bold_lines)
+        ):
             node.lines = self._lines(node, node.line, text.split("\n"), ())
         node.text = text = tidy(text)
         node.task = task_in(text, node.shape is Shape.ITEM, self._dialect.tasks)
@@ -139,7 +143,7 @@ class Outline:
     def _lines(
         self, node: Node, first: int, texts: list[str], fields: Container[int]
     ) -> list[Line]:
-        bold = set(node.bold_lines)
+        bold = set(node.extras.bold_lines)
         return [
             Line(self._line(first + at), text, at in bold, at in fields)
             for at, text in enumerate(map(tidy, texts))

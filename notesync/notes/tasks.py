@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -9,10 +10,12 @@ from notesync.config import statuses
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.sources import Progress, Task
 from notesync.notes.dates import date_in, is_ambiguous, spelled_dates
-from notesync.notes.properties import Properties
 from notesync.notes.relative_dates import resolve_relative
 from notesync.text import tidy, words
 from notesync.words import YES
+
+if TYPE_CHECKING:  # a quiet run needs the words of a task, and no YAML parser
+    from notesync.notes.properties import Properties
 
 _BOXES = {
     **dict.fromkeys("xX", Progress.DONE),
@@ -106,7 +109,7 @@ def typed_deadline(text: str, written: dt.date | None) -> Deadline | None:
     return None
 
 
-def is_task_note(properties: Properties, plugins: TaskPlugins) -> bool:
+def is_task_note(properties: "Properties", plugins: TaskPlugins) -> bool:
     if "completed?" in properties:  # as Joplin exports a to-do
         return True
     if any(kind.lower() in ("task", "tasks") for kind in properties.plain("type")):
@@ -114,7 +117,7 @@ def is_task_note(properties: Properties, plugins: TaskPlugins) -> bool:
     return "status" in properties and plugins.note_tag in map(str.lower, properties.plain("tags"))
 
 
-def task_of_note(properties: Properties, plugins: TaskPlugins) -> Task:
+def task_of_note(properties: "Properties", plugins: TaskPlugins) -> Task:
     first, status = properties.first, properties.first("status")
     done = date_in(first("completed", "completeddate", "completion", "done"))
     is_ticked = first("done", "completed", "completed?").lower() in YES

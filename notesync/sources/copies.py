@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -48,15 +49,20 @@ def _order(copy: _Copy) -> tuple[dt.date | None, bool, str, int]:
 
 
 def _sameness(source: Source) -> Hashable:
-    line = task_words(source.text).replace("#waiting", "")
-    if deadline := typed_deadline(line, source.date):
-        line = line[: deadline.start] + line[deadline.end :]
     # "Send the invoice" for two projects, or in an overview for two clients, is two tasks.
     if source.via.match is Match.OVERVIEW:
         whose = tuple(links.targets(" ".join(source.above)))
     else:
         whose = (source.via.detail,) if source.via.match is Match.TIE else ()
-    return tuple(words(links.unlinked(line))), whose
+    return _what(source.text, source.date), whose
+
+
+@lru_cache(maxsize=8192)  # a subject's sources are asked for again and again
+def _what(text: str, written: dt.date | None) -> tuple[str, ...]:
+    line = task_words(text).replace("#waiting", "")
+    if deadline := typed_deadline(line, written):
+        line = line[: deadline.start] + line[deadline.end :]
+    return tuple(words(links.unlinked(line)))
 
 
 def _carried_on(earlier: _Copy, later: _Copy) -> _Copy:

@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from notesync.formats import without_suffix
 from notesync.model.sources import Match, Progress, SourceType, Task, Via
 from notesync.notes.mail import with_mails
-from notesync.notes.node import Node, Shape
+from notesync.notes.node import NO_EXTRAS, Node, Shape
 from notesync.notes.outline import walk
 from notesync.notes.tasks import is_waiting, progress_of
 from notesync.sources.directory import Mentions
 from notesync.sources.entries import Entries
 from notesync.sources.found import PIPELINE, TOP, Above, Found, without
 from notesync.sources.header import Header
-from notesync.sources.siblings import Owned, Siblings, narrowed
+from notesync.sources.sharing import Shared
+from notesync.sources.siblings import Owned, Siblings
 from notesync.text import clip, fold
 from notesync.words import STAGE_KEYS
 
@@ -87,9 +88,7 @@ class Passages:
                 owners = dict.fromkeys(last.named, how) | last.around
                 if node.level and _is_sentence(node.text):  # a rule, and so a lead-in's end
                     owners = {s: v for s, v in owners.items() if s in inherited or s in last.named}
-                below = above.led_by(self._as_parent(last.lead_in)).under(
-                    self._as_parent(node.text)
-                )
+                below = self._led(above, last).under(self._as_parent(node.text))
                 self._visit(node.children, below, owners, told, node.level > 1)
 
     def _tell(self, node: Node, entries: list[Owned], above: Above, covered: Mentions) -> Mentions:
@@ -100,13 +99,12 @@ class Passages:
         of_all = readers[0]
         for each in readers[1:]:
             of_all = {subject: how for subject, how in of_all.items() if subject in each}
-        told = self._emit(node, entries[-1], of_all, above, task, entries[0].lead_in)
+        told = self._emit(node, entries[-1], of_all, self._led(above, entries[0]), task)
         for entry, each in zip(entries, readers, strict=True):
             if entry.node is not node:
-                told |= self._emit(
-                    entry.node, entry, without(each, of_all), above, None, entry.lead_in
-                )
-            if entry.node.lines or entry.node.footnotes or entry.node.embeds:
+                place = self._led(above, entry)
+                told |= self._emit(entry.node, entry, without(each, of_all), place, None)
+            if entry.node.lines or entry.node.extras is not NO_EXTRAS:
                 self._follow(entry, each | covered, above)
         # A parent's text stops at a task, so what lies below one is not covered by it.
         return told if task else told | covered
@@ -130,11 +128,11 @@ class Passages:
         fields = [line for line in self._entries.lines(node) if line.is_field]
         if fields and self._header:
             is_named = any(map(self._header.mentions, fields))
-            place = TOP if is_named else above.led_by(self._as_parent(entry.lead_in))
+            place = TOP if is_named else self._led(above, entry)
             self._header.emit_fields(readers, fields, place)
-        for _, label in node.footnotes:
+        for _, label in node.extras.footnotes:
             self._citing.setdefault(fold(label), []).append(entry)
-        targets = [target.partition("#") for _, target in node.embeds]
+        targets = [target.partition("#") for _, target in node.extras.embeds]
         # Notes that are embedded side by side are not about each other.
         embedded = {self._directory.linked(without_suffix(name), path) for name, _, _ in targets}
         subjects = [s for s in readers if s not in embedded and s in self._directory.identities]
@@ -144,6 +142,9 @@ class Passages:
 
     def _referenced(self, reference: re.Match[str]) -> str:
         return self._anchor(reference[1]) or ""
+
+    def _led(self, above: Above, entry: Owned) -> Above:
+        return above.led_by(self._as_parent(entry.lead_in)) if entry.lead_in else above
 
     def _as_parent(self, text: str) -> str:
         return text and clip(self._found.spelled(text), _ABOVE_CHARS)
@@ -163,43 +164,39 @@ class Passages:
         return task and self._found.completed(task, node.text, above)
 
     def _emit(
-        self,
-        node: Node,
-        last: Owned,
-        readers: Mentions,
-        above: Above,
-        task: Task | None,
-        lead_in: str,
+        self, node: Node, last: Owned, readers: Mentions, above: Above, task: Task | None
     ) -> Mentions:
         """Returns who got the node's children with it."""
         if not readers or node.shape is Shape.MAIL:
             return {}
-        found, text, whole = self._found, node.text, False
-        if node.shape is Shape.SECTION and not task and not _is_sentence(text):
+        found, family = self._found, ""
+        of_family: Mentions = {}
+        if node.shape is Shape.SECTION and not task and not _is_sentence(node.text):
             # A heading travels with what is under it. With nothing there, only a mention counts.
             named = {} if any(each.text or each.children for each in node.children) else last.named
             readers = {s: how for s, how in readers.items() if s in named and s != found.path}
         elif node.children and not node.level:
-            family = "\n".join([text, *_child_lines(node.children, "")]).strip()
+            family = "\n".join([node.text, *_child_lines(node.children, "")]).strip()
             family = REFERENCE.sub(self._referenced, family)
-            if whole := len(found.spelled(family)) <= _WHOLE_CHARS and not self._divides(last):
-                text = family
-        if text and readers:
-            kind = SourceType.TASK if task else SourceType.ROW if node.cells else SourceType.PASSAGE
-            cells = tuple([(column, found.spelled(value)) for column, value in node.cells])
-            place = above.led_by(self._as_parent(lead_in))
-            found.emit(readers, kind, node.line, found.spelled(text), place, task, cells)
-        return readers if whole else {}
+            if len(found.spelled(family)) <= _WHOLE_CHARS:
+                of_family = self._of_every_child(last, readers)
+        kind = SourceType.TASK if task else SourceType.ROW if node.cells else SourceType.PASSAGE
+        cells = tuple([(column, found.spelled(value)) for column, value in node.cells])
+        for text, group in ((family, of_family), (node.text, without(readers, of_family))):
+            if text and group:
+                found.emit(group, kind, node.line, found.spelled(text), above, task, cells)
+        return of_family
 
-    def _divides(self, parent: Owned) -> bool:
-        """Whether something under it is for only some of its owners."""
-        owners = parent.owners
-        if len(owners) < 2:
-            return False
-        named = (self._entries.mentions(node) for node in walk(parent.node.children))
-        return any(
-            len(narrowed(self._directory, owners, each, False)) < len(owners) for each in named
-        )
+    def _of_every_child(self, parent: Owned, readers: Mentions) -> Mentions:
+        """The readers from whom no line below it is kept, as another's."""
+        owners, shared = parent.owners, Shared(self._directory, parent.owners)
+        for node in walk(parent.node.children) if len(owners) > 1 else ():
+            kept = shared.narrowed(self._entries.mentions(node))
+            if kept is not shared.owners:
+                owners = {subject: how for subject, how in kept.items() if subject in owners}
+        if len(owners) == len(parent.owners):
+            return readers
+        return {subject: how for subject, how in readers.items() if subject in owners}
 
 
 def _is_sentence(heading: str) -> bool:

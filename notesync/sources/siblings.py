@@ -8,6 +8,7 @@ from notesync.notes.lead_ins import ATTENDEE_KEYS, TOPIC_KEYS, Reach, key_of, la
 from notesync.notes.node import Node, Shape
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.entries import Entries, Entry, is_clerical
+from notesync.sources.sharing import Shared
 
 _LED = Via(Match.UNDER_LEAD_IN)
 
@@ -24,7 +25,7 @@ class _LeadIn(Struct):
     node: Node
     text: str
     named: Mentions
-    owners: Mentions
+    shared: Shared
     reach: Reach
     has_list: bool = False
     is_tight: bool = False  # its list has no blank lines, so one would end it
@@ -35,26 +36,6 @@ class _LeadIn(Struct):
         return key_of(label_of(self.text) or self.text[:60])
 
 
-def narrowed(directory: Directory, around: Mentions, named: Mentions, is_title: bool) -> Mentions:
-    """Of several subjects of one kind, a line that names some is not the others'.
-
-    A title, such as "Call with Tern", takes its section even from a sole owner.
-    """
-    if not named or len(around) < 2 - is_title:
-        return around
-    meant = {*named, *(client for each in named for client in directory.clients.get(each, ()))}
-    kinds = {
-        directory.identities[s].kind for s in meant if s in around or (is_title and s in named)
-    }
-    return {
-        subject: how
-        for subject, how in around.items()
-        if subject in meant
-        or how.match is Match.OWN
-        or directory.identities[subject].kind not in kinds
-    }
-
-
 class Siblings:
     """Asked about each in its turn."""
 
@@ -62,7 +43,7 @@ class Siblings:
         self, directory: Directory, entries: Entries, inherited: Mentions, is_daily: bool
     ) -> None:
         self._directory, self._entries = directory, entries
-        self._inherited, self._is_daily = inherited, is_daily
+        self._inherited, self._is_daily = Shared(directory, inherited), is_daily
         self._lead: _LeadIn | None = None
         self._topics: list[_LeadIn | None] = []  # since the last heading such as "Action items"
         self._is_wound_up = False  # by such a heading
@@ -70,7 +51,7 @@ class Siblings:
     def owned(self, node: Node, opens_section: bool) -> list[Owned]:
         if node.shape is Shape.MAIL:
             self._lead, named = None, self._entries.of_mail(node)
-            around = narrowed(self._directory, self._inherited, named, is_title=False)
+            around = self._inherited.narrowed(named)
             return [Owned(node, named, named | around, around)]
         entries = self._entries.of(node, bool(self._lead))
         return [self._owned(entry, opens_section) for entry in entries]
@@ -85,20 +66,18 @@ class Siblings:
             self._lead = None
         lead = self._lead or (self._topic_of(node, named) if node.level else None)
         is_title = bool(people) and self._is_title(node, reach)
-        around = narrowed(
-            self._directory, lead.owners if lead else self._inherited, people, is_title
-        )
+        around = (lead.shared if lead else self._inherited).narrowed(people, is_title)
         owners = named | {s: how for s, how in around.items() if not (how is _LED and s in named)}
         owned = Owned(node, people, owners, around, lead.text if lead else "")
         if node.children and (attendees := self._attendees(node)):
             people, reach = attendees, Reach.SECTION
-            around = narrowed(self._directory, around, people, is_title=False)
+            around = Shared(self._directory, around).narrowed(people)
         if node.level:
             if not lead:
                 is_topic = is_title or reach is Reach.SECTION
-                self._add_topic(_lead_in(node, people, around, reach) if is_topic else None)
+                self._add_topic(self._lead_in(node, people, around, reach) if is_topic else None)
         elif reach:
-            self._open(_lead_in(node, people, around, reach))
+            self._open(self._lead_in(node, people, around, reach))
         return owned
 
     def _is_title(self, node: Node, reach: Reach) -> bool:
@@ -118,10 +97,11 @@ class Siblings:
     def _open(self, lead: _LeadIn) -> None:
         outer = self._lead
         if outer:
-            if outer.has_body and lead.key not in ATTENDEE_KEYS:
+            if not lead_ins.is_header_line(lead.text) and lead.key not in ATTENDEE_KEYS:
                 return
             # More of one header, as the attendees below "Call with Tern" are.
-            outer.named, outer.owners = outer.named | lead.named, lead.owners
+            outer.named.update(lead.named)
+            outer.shared = lead.shared
             outer.reach = max(outer.reach, lead.reach) if lead.key in ATTENDEE_KEYS else outer.reach
             return
         lead.has_list = bool(lead.node.children) and lead.key not in ATTENDEE_KEYS
@@ -164,7 +144,7 @@ class Siblings:
             return False
         if not lead.named.keys().isdisjoint(entry.named):
             return False
-        return not narrowed(self._directory, lead.named, entry.named, is_title=True)
+        return not Shared(self._directory, lead.named).narrowed(entry.named, is_title=True)
 
     def _topic_of(self, heading: Node, named: Mentions) -> _LeadIn | None:
         """An "Action items" belongs to the topic above it, if there is only one."""
@@ -185,10 +165,10 @@ class Siblings:
         if topic or self._topics:
             self._topics.append(topic)
 
-
-def _lead_in(node: Node, named: Mentions, around: Mentions, reach: Reach) -> _LeadIn:
-    text = " ".join(line.text for line in node.lines) or node.text
-    return _LeadIn(node, text, named, dict.fromkeys(named, _LED) | around, reach)
+    def _lead_in(self, node: Node, named: Mentions, around: Mentions, reach: Reach) -> _LeadIn:
+        text = " ".join(line.text for line in node.lines) or node.text
+        shared = Shared(self._directory, dict.fromkeys(named, _LED) | around)
+        return _LeadIn(node, text, dict(named), shared, reach)
 
 
 def _takes_item(lead: _LeadIn, item: Node) -> bool:
