@@ -5,6 +5,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from notesync.notes import lead_ins, links, private
+from notesync.notes.header_lines import (
+    TAGS_AND_LINKS,
+    is_marked_header,
+    is_marked_stamp,
+    is_without_prose,
+)
 from notesync.notes.lead_ins import Reach
 from notesync.notes.node import Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
@@ -19,16 +25,7 @@ _PUBLISHING = (
 _PUBLISHING_IF_YES = ("published", "share", "shared", "is_public", "ispublic")
 _PUBLISHED = {"public", "publish", "published"}  # as a tag, or as its `visibility`
 
-_LABELLED = re.compile(r"\W{0,3}([^\W\d][\w ]{0,30}): *(.*)")
-_TIME_STAMP = re.compile(
-    r"(?:[\W\d_]|(?<![a-z])(?:[ap]m|t|z|at|st|nd|rd|th|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar"
-    r"|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,3}day|r?uary|ch|il|[ey]|ust|t?[eo]m?ber)?)"
-    r"(?![a-z]))*+",
-    re.I,
-)
-_TAGS_AND_LINKS = re.compile(rf"#?{links.ANY_LINK.pattern}|#[\w/-]+")
 _CALLOUT = re.compile(r"\[![\w-]+\][+-]?(.*)")
-_MOST_WORDS_IN_A_HEADER = 4
 
 
 def says_private(properties: Properties) -> bool:
@@ -76,15 +73,20 @@ def _opens_with_mark(nodes: list[Node]) -> bool:
     if not nodes or nodes[0].shape is not Shape.PARAGRAPH:
         return False
     first = nodes[0]
-    return _is_lead_in(first) or any(map(_is_marked_header, first.text.split("\n")))
+    return _is_lead_in(first) or any(map(is_marked_header, first.text.split("\n")))
 
 
 def _ends_with_mark(nodes: list[Node]) -> bool:
     """Tags at the foot are the note's, although they stand in its last section."""
-    while nodes and nodes[-1].level:
-        nodes = nodes[-1].children
-    foot = takewhile(_is_without_prose, reversed(nodes))
-    return any(_is_bare_mark(node) for node in foot)
+    return any(map(_is_bare_mark, takewhile(is_without_prose, _from_the_foot(nodes))))
+
+
+def _from_the_foot(nodes: list[Node]) -> Iterator[Node]:
+    """Up to the heading of the last section that is not empty. Footnotes lie below the foot."""
+    for node in reversed(nodes):
+        inside = list(_from_the_foot(node.children)) if node.level else []
+        if inside or not (node.level or node.footnote):
+            yield from (*inside, node)
 
 
 def _holds_private_property(node: Node) -> bool:
@@ -152,11 +154,11 @@ def _has_private_title(node: Node, text: str) -> bool:
     if callout := _CALLOUT.match(first):
         return private.marks_title(callout[1])
     if node.shape is Shape.SECTION:
-        return private.marks_title(links.URL.sub("", _TAGS_AND_LINKS.sub("x", first)))
+        return private.marks_title(links.URL.sub("", TAGS_AND_LINKS.sub("x", first)))
     if node.shape is Shape.CODE:
         return first.startswith("title:") and private.marks_title(first)  # an admonition
     is_titled = bool(rest or node.children) and private.is_only_the_word(first)
-    return is_titled or any(map(_is_marked_header, (first, *rest)))
+    return is_titled or any(map(is_marked_header, (first, *rest)))
 
 
 def _has_private_field(text: str) -> bool:
@@ -176,49 +178,16 @@ def _is_bare_mark(node: Node) -> bool:
     if not private.may_be_in(node.text):
         return False
     lines = node.text.split("\n")
-    if _is_without_prose(node):
-        return any(_is_marked_header(line) or _is_marked_stamp(line) for line in lines)
+    if is_without_prose(node):
+        return any(is_marked_header(line) or is_marked_stamp(line) for line in lines)
     is_lone_bullet = node.shape is Shape.ITEM and len(lines) == 1 and not node.children
     if node.shape is not Shape.PARAGRAPH and not is_lone_bullet:
         return False
+    if is_lone_bullet and is_marked_header(node.text):
+        return True
     # Below a line of prose, a mark closes that passage and is not bare.
     opening = takewhile(lambda line: not is_prose(line), lines)
     return any(not FIELD.match(line) and private.marks_passage(line) for line in opening)
-
-
-def _is_without_prose(node: Node) -> bool:
-    """A paragraph of only tags, time stamps and short lines such as `Author: Ilse`."""
-
-    def is_header(line: str) -> bool:
-        rest = _TAGS_AND_LINKS.sub("", line)
-        labelled = _LABELLED.fullmatch(rest)
-        is_short = labelled and len(labelled[2].split()) <= _MOST_WORDS_IN_A_HEADER
-        return bool(is_short or not is_prose(line) or _is_stamp(line))
-
-    return node.shape is Shape.PARAGRAPH and all(map(is_header, node.text.split("\n")))
-
-
-def _is_stamp(line: str) -> bool:
-    """Tags, with at most a date or a time. A link to another note makes it a passage."""
-    rest = _TAGS_AND_LINKS.sub(lambda tag: "" if _is_tag(tag[0]) else tag[0], line)
-    return bool(_TIME_STAMP.fullmatch(rest))
-
-
-def _is_tag(text: str) -> bool:
-    return text[0] == "#" or private.is_statement(text)
-
-
-def _is_marked_stamp(line: str) -> bool:
-    is_bare = private.is_statement(line) or _is_stamp(line)
-    return is_bare and private.marks_passage(line)
-
-
-def _is_marked_header(line: str) -> bool:
-    """`Tags: #private`. What follows "Private:" is a passage, and no value."""
-    labelled = None if FIELD.match(line) else _LABELLED.fullmatch(line)
-    if not labelled or private.may_be_in(labelled[1]):
-        return False
-    return private.marks_field(labelled[1], labelled[2])
 
 
 def is_prose(line: str) -> bool:

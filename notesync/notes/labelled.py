@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from notesync.model.withheld import Kept
 from notesync.notes.regions import Span
-from notesync.words import NO, YES
+from notesync.notes.secret_values import NO_VALUE, STATES, is_odd, is_password, is_prose, is_random
 
 MASK = "[masked]"
 Found = tuple[int, int, Kept]  # where a secret starts and ends
@@ -19,7 +19,7 @@ _PASSWORDS = (
 _KEYS = (
     "api key, api token, api secret, access key, access token, auth token, refresh token, "
     "secret key, client secret, private key, license key, licence key, recovery key, "
-    "recovery code, backup code, totp, otp auth"
+    "recovery code, recovery codes, backup code, backup codes, totp, otp auth"
 ).split(", ")
 _CODES = "pin, pin code, cvv, cvc, security code, door code, alarm code".split(", ")
 _ACCOUNTS = "card number, card no, credit card, iban".split(", ")
@@ -46,13 +46,16 @@ _ANY_LABEL = re.compile(_LABEL, re.I)
 _NAME = re.compile(rf"{_LABEL}(?: ?\d| ?\([^()]*\)| (?:for|of) .*)?[\W_]*$", re.I)
 _GAP = r"[ \t\xa0]"
 _WHOSE = r"(?: (?:for|of|to|on|at|für)(?: [^\s:=,;]{1,60}){1,5}?| ?\([^()\n]{1,40}\))"
-_VERB = r"is|was|ist|lautet|est|es|now|still|(?:has been |been )?(?:changed|set|reset|updated) to"
+_VERB = (
+    r"is|was|ist|lautet|est|es|now|still|just|probably|apparently|currently|actually"
+    r"|(?:has been |been )?(?:changed|set|reset|updated) to"
+)
 _LEAD = re.compile(
     rf"[*_`\"'\]]{{0,3}}{_WHOSE}??"
     rf"(?:(?P<verb>(?:{_GAP}+(?:{_VERB})\b){{1,3}}:?|'s)"
-    rf"|{_GAP}{{0,20}}(?:(?P<sign>=>|[:=：]{{1,2}})|(?P<dash>->|[→–—|]|-(?= )|to(?= ))))"
+    rf"|{_GAP}{{0,20}}(?:(?P<sign>=>|[:=：]{{1,2}}(?!//))|(?P<dash>->|[→–—|]|-(?= ))))"
     rf"(?:[*_]{{1,3}}(?=\s))?{_GAP}*+(?P<below>(?:\r?\n[ \t>]*+){{1,2}}(?:[-*+] |```\w*\r?\n *)?)?"
-    rf"|[*_]{{0,3}}{_GAP}++",
+    rf"|[*_]{{0,3}}(?:,| to)?{_GAP}++",
     re.I,
 )
 _QUOTED = re.compile(
@@ -65,34 +68,8 @@ _CLAUSE = re.compile(
     r"[^\n]{1,250}?(?=[.,;!?]?(?:[ \t\r]*$| +(?:[(#|]|[-–—] |\[\[))|[.,;!?] )", re.M
 )
 _DIGITS = re.compile(r"(?:[A-Z]{2})?\d(?:[ -]?\d){2,33}(?![\w/-]|[.,:]\d)")
-_USER_THEN_PASSWORD = re.compile(r"[\w.@+-]{1,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
-_NO_VALUE = re.compile(
-    rf"{re.escape(MASK[:-1])}|\[\[|!?\[[^\]]*\]\(|\(\(|<[\w -]+>|\$[{{(]|\$[A-Z_]+$|\{{"
-    r"|%\w+%|#[a-z/-]+$"
-    r"|\w+://|www\.|[~.]?/\w+/|[\W_xX]+$|(?i:your)[_-]|[\w.]+[(\[]['\")]|(?:os|process)\.env"
-    r"|(?i:1password|2fa|n/a|sha-?\d+|aes-?\d+|base64|oauth2)\b|[A-Z]+(?:_[A-Z]+)+$"
-    r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d+$|v?\d+(?:\.\d+)+$|\d+\+?-[a-z]+$|\d\d?\+?$"
-)
-# Words that speak of a password without being one.
-_SMALL_WORDS = frozenset(
-    "a an the this that these those my our your his her their its it they we you he she i is are "
-    "was be has have not no in on at of to for from with by as and or but if so too very also "
-    "only per via see ask use get got need needs must should will can next last now still same "
-    "what which when how all any some every der die das nicht im le la el en".split()
-)
-_STATES = frozenset(
-    "wrong right correct incorrect invalid valid weak strong long short old new bad good fine ok "
-    "okay broken unknown known lost forgotten stolen reset set sent kept blank empty none null "
-    "optional mandatory necessary secure insecure safe unsafe secret private public different "
-    "ready due overdue done here there below above elsewhere gone out down up back live dead "
-    "active inactive tbd tbc todo string str text hidden visible case-sensitive sensitive simple "
-    "easy hard enough important temporary default stale again today tomorrow yesterday soon "
-    "bitwarden lastpass keepass keychain dashlane vault manager policy page reset falsch".split()
-).union(YES, NO)
-_DESCRIBES = re.compile(r"[a-z-]{3,}(?:ed|ing|ly|[ai]ble)")
-_ODD = re.compile(r"\d|[^\w\s'’.,/()-]|\w_\w|[a-z][A-Z]")
-_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.~\\!@#$%^&*-]+")
-_WORDS_AND_NUMBERS = re.compile(r"(?:(?:[A-Za-z][a-z]*+\d?|[A-Z]++\d?|\d++)(?:[-_./]|$))++")
+_USER = re.compile(r"\b(?:user|login)", re.I)
+_USER_THEN_PASSWORD = re.compile(r"[a-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 
 
 def after_labels(text: str) -> Iterator[Found]:
@@ -113,28 +90,28 @@ def _label_of(name: str) -> re.Match[str] | None:
 def under_name(name: str, value: str) -> Kept | None:
     """What a property or a cell holds, if its key or its column makes all of it a secret."""
     label = _label_of(name)
-    if not label or not value or _NO_VALUE.match(value) or value.lower() in _STATES:
+    if not label or not value or _is_no_value(value) or value.lower() in STATES:
         return None
     if label.lastgroup in ("code", "account"):
         is_secret = bool(_DIGITS.match(value))
     elif label.lastgroup in ("password", "key") or name.lower() == "pass":
-        is_secret = not (" " in value and _is_prose(value)) or _is_odd(value.split()[0])
+        is_secret = not (" " in value and is_prose(value)) or is_odd(value.split()[0])
     else:
-        is_secret = label.lastgroup != "login" and _is_random(value, label[0])
+        is_secret = label.lastgroup != "login" and is_random(value, label[0])
     return _sort(label) if is_secret else None
 
 
 def beside_name(name: str, value: str) -> Kept | None:
     """Likewise for a table that has its names down the side. "Forgot password" names a page."""
     is_plain_label = _ANY_LABEL.fullmatch(name.strip("*_: "))
-    return under_name(name, value) if is_plain_label or _is_password(value) else None
+    return under_name(name, value) if is_plain_label or is_password(value) else None
 
 
 def _sort(label: re.Match[str]) -> Kept:
     if label["account"]:
         return Kept.IBAN if label[0].lower().startswith("iban") else Kept.CARD
-    is_password = label.lastgroup in ("password", "code", "login")
-    return Kept.PASSWORD if is_password or label[0].lower().startswith("pass") else Kept.TOKEN
+    is_login = label.lastgroup in ("password", "code", "login")
+    return Kept.PASSWORD if is_login or label[0].lower().startswith("pass") else Kept.TOKEN
 
 
 def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
@@ -145,7 +122,7 @@ def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
         return None  # an address has a rule of its own
     span = quoted.span(quoted.lastindex or 0) if quoted else _bare(word)
     value, is_stated = text[slice(*span)], bool(lead["sign"] or lead["verb"])
-    if not value or _NO_VALUE.match(value):
+    if not value or _is_no_value(value):
         return None
     if label["code"] or label["account"]:
         digits = _DIGITS.match(text, span[0])
@@ -153,16 +130,24 @@ def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
         return digits.span() if digits and len(digits[0]) >= fewest else None
     if label["login"]:
         pair = _USER_THEN_PASSWORD.match(text, span[0])
-        return _bare(pair, 1) if pair and _is_password(pair[1]) else None
-    if label["password"]:
-        if _is_password(value) or (is_stated and (quoted or _is_odd(value))):
+        is_pair = pair and (is_password(pair[1]) or (" " in pair[0] and not is_prose(pair[1])))
+        return _bare(pair, 1) if pair and is_pair and not _is_no_value(pair[1]) else None
+    follows_user = _USER.search(text, max(label.start() - 80, 0), label.start())
+    if label["password"] or (label[0].lower() == "pass" and lead["sign"] and follows_user):
+        stands_out = is_odd(value) and (is_stated or (lead["dash"] and len(value) > 4))
+        if is_password(value) or stands_out or (is_stated and quoted):
             return span
         return _in_plain_words(text, lead) if is_stated else None
-    if label["key"] and is_stated and len(value) >= 6 and _is_odd(value) and " " not in value:
-        return span
+    if label["key"] and is_stated and len(value) >= 6 and " " not in value:
+        is_all = lead["sign"] and len(value) >= 8 and _in_plain_words(text, lead) == span
+        return span if is_all or is_odd(value) else None
     if value.lower() == "basic" and (word := _WORD.match(text, span[1] + 1)):
         span = _bare(word)  # an Authorization header names its scheme first
-    return span if _is_random(text[slice(*span)], label[0] if is_stated else "key") else None
+    return span if is_random(text[slice(*span)], label[0] if is_stated else "key") else None
+
+
+def _is_no_value(value: str) -> bool:
+    return value.startswith(MASK[:-1]) or bool(NO_VALUE.match(value))
 
 
 def _bare(word: re.Match[str], group: int = 0) -> Span:
@@ -176,31 +161,5 @@ def _in_plain_words(text: str, lead: re.Match[str]) -> Span | None:
     if not clause or (lead["below"] and " " in clause[0]):
         return None
     words = re.split(" (?:and|but|so|for) ", clause[0])[0]
-    return None if _is_prose(words) else (clause.start(), clause.start() + len(words))
-
-
-def _is_prose(text: str) -> bool:
-    words = [word.strip("*_.,!?()") for word in text.lower().split()]
-    if not words or _SMALL_WORDS.intersection(words) or _DESCRIBES.fullmatch(words[0]):
-        return True
-    return words[0] in _STATES and len(words) < 4
-
-
-def _is_odd(value: str) -> bool:
-    """No word of a sentence is spelled so."""
-    word = value.strip("*_!?")
-    return len(word) > 2 and bool(_ODD.search(word)) and word.lower() not in _STATES
-
-
-def _is_password(value: str) -> bool:
-    """Enough like one to be taken for it with no "is" or colon."""
-    has_digit = any(map(str.isdigit, value))
-    return len(value) >= 6 and has_digit and " " not in value and not _NO_VALUE.match(value)
-
-
-def _is_random(value: str, label: str) -> bool:
-    if label.lower().endswith("pass"):
-        return _is_password(value) and not value.isdigit()
-    fewest = 20 if label.lower().endswith("key") else 8
-    is_mixed = len(value) >= fewest and _RANDOM.fullmatch(value)
-    return bool(is_mixed) and not _WORDS_AND_NUMBERS.fullmatch(value)
+    is_talk = is_prose(words, after_colon=bool(lead["sign"]))
+    return None if is_talk else (clause.start(), clause.start() + len(words))

@@ -12,16 +12,19 @@ _WORDS = ("private", "confidential", "privat", "vertraulich")
 _STEMS = tuple(stem.encode() for stem in PRIVATE_STEMS)
 # The properties, columns and header lines whose value can be one of those words.
 _LABELS = "tags tag status visibility privacy access classification sensitivity".split()
+# Under these it must be a tag, for a company's type can be private.
+_TAGGED_LABELS = "type topic topics category categories labels keywords".split()
 
 _WORD = rf"(?:{'|'.join(_WORDS)})"
 _NO = rf"(?:{'|'.join(NO)})(?![\w-])"
 _CLEAR_YES = rf"(?:{'|'.join(YES)})\b"
-_TAG = rf"(?:[#＃](?:\[\[)?{_WORD}(?![\w-])|\[\[{_WORD}\]\])"
+_TAG = rf"(?:[#＃](?:\[\[)?{_WORD}(?![\w-])|\[\[{_WORD}\]\]|(?:%%|<!--) ?{_WORD} ?(?:%%|-->))"
 _YES = rf"[ \t\"'*\[]*+(?!{_NO})[^\s\])}},#]"
 _ASIDE = rf"[(\[]{_WORD}[)\]](?! (?:limited|ltd)\b)"
 _MARK = re.compile(
     rf"{_TAG}|(?<![\w-]){_WORD} ?::{_YES}|^\[!{_WORD}\]"
-    rf"|^(?:\[.\] )?(?:{_ASIDE}|{_WORD}: (?!{_NO}\W*$)(?=\S))|{_ASIDE}[. ]*$",
+    rf"|^(?:\[.\] )?(?:{_ASIDE}|{_WORD}: (?!{_NO}\W*$)(?=\S)|(?-i:{_WORD.upper()}) [-–—] )"
+    rf"|{_ASIDE}[. ]*$",
     re.I | re.M,
 )
 # `private: true` where it is no property: below a title, or between mistyped rules.
@@ -120,8 +123,10 @@ def marks_field(key: str, value: str) -> bool:
     """For a property, a cell, or a header line such as `Status: private`."""
     if may_be_in(key) and " ".join(words(key)).removeprefix("is ") in _WORDS:
         return bool(value) and not _IS_NO.fullmatch(value)
-    if not may_be_in(value) or fold(key).strip("*_ ") not in _LABELS:
+    if not may_be_in(value):
         return False
+    if (label := fold(key).strip("*_ ")) not in _LABELS:
+        return label in _TAGGED_LABELS and bool(_AS_TYPED.search(value))
     items = re.split(r"[,;\s]+" if fold(key).startswith("tag") else "[,;]", value)
     return marks_passage(value) or any(is_tag(i) or is_only_the_word(i) for i in items)
 

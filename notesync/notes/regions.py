@@ -34,14 +34,14 @@ _MAX_LEAD = 500
 _OPENER = re.compile(
     rf"^(?P<lead>{_LEAD})(?P<fence>`{{3,}}+(?![^\n`]*`)|~{{3,}})"
     r"|(?<![`\\])(?P<code>`{1,3})(?!`)[^\n]*?(?<!`)(?P=code)(?!`)"
-    r"|(?P<comment>%%|<!--|(?i:#\+BEGIN_(?:COMMENT|QUERY)))"
+    r"|(?P<comment>%%|<!--|(?i:#\+BEGIN_(?:COMMENT|QUERY|PRIVATE)))"
     r"|^(?P<definition>[ \t]*+\[[^\[\]\n]*\]: (?:#|<>)[ \t].*)"  # as in `[//]: # (a comment)`
     r"|^(?P<conflict><{7})(?: |\r?$)",
     re.M,
 )
 _IN_EVERY_OPENER = re.compile(r"`|~~~|%%|<!--|<<<|#\+|\]: ")
 _CLOSERS = {"%%": re.compile("%%"), "<!--": re.compile("-->")}
-_ORG_CLOSER = re.compile(r"#\+END_(?:COMMENT|QUERY)", re.I)
+_ORG_CLOSER = re.compile(r"#\+END_(?:COMMENT|QUERY|PRIVATE)", re.I)
 _CODE_OR_COMMENT = re.compile(r"(`[^`]*`)|%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.S)
 _WHOLE_COMMENT = re.compile(r"(?:%%|<!--)\s*+(.{7,40}?)\s*+(?:%%|-->)")
 MARKER_WORDS = r"notesync\s*:\s*(start|end)"
@@ -157,7 +157,7 @@ def comment_spans(text: str, regions: list[Region]) -> list[Span]:
             whole = _WHOLE_COMMENT.fullmatch(text, region.start, region.end)
             if whole and private.is_statement(whole[1]):
                 spans += [(region.start, whole.start(1)), (whole.end(1), region.end)]
-            else:
+            elif not (whole and private.is_statement(whole[0])):  # which is a mark as it stands
                 spans.append((region.start, region.end))
     return spans
 

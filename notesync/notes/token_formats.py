@@ -31,12 +31,13 @@ _IN_ADDRESS = re.compile(
     r"://[^\s:/@]{0,200}+:(?!\d+[/?#])([^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])"
     r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|amz-signature)="
     r"([^\s&#)>\]\"']{6,})"
+    r"|://((?=[\w-]*\d)[\w-]{20,200})@|\bmysql [^\n]{0,200}?(?<= )-p(\S{4,})"
     r"|/api/webhooks/\d+/([\w-]{20,})|otpauth://(\S+)"
     r"|\bcurl [^\n]{0,200}?-u +['\"]?[^\s:]+:([^\s'\"]+)",
     re.I,
 )
 ADDRESS_SIGNS = (
-    *("@", "/api/webhooks/", "otpauth:", "curl "),
+    *("@", "/api/webhooks/", "otpauth:", "curl ", "mysql "),
     *(name + "=" for name in "token secret password pwd pass key sig signature".split()),
 )
 _PLACEHOLDER = re.compile(rf"{re.escape(MASK[:-1])}|[<{{$*]|(?:pass(?:word)?|x+)$|your", re.I)

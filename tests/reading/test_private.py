@@ -66,6 +66,9 @@ AT_THE_TOP = [
     "2031-03-04 09:15 #private\n# Tuesday",
     "Tuesday, 4 March 2031\n#private\n\n# Tuesday",
     "#confidential",
+    "<!-- private -->",
+    "- Tags: #private",
+    "Type: #meeting #private",
     "[[private]]",
     "**CONFIDENTIAL**",
     "# Tuesday (private)",
@@ -108,6 +111,9 @@ def test_a_private_note_is_hidden_whole(head, newline):
         "Private:\n- secret",
         "- Private\n  - secret",
         "Private: secret",
+        "PRIVATE - secret",
+        "secret %% private %%",
+        "#+BEGIN_PRIVATE\nsecret\n#+END_PRIVATE",
         "secret (private)",
         "secret #confidential",
         "secret [[Private]]",
@@ -170,6 +176,7 @@ def test_a_private_row_is_hidden(text):
         "Orlen Bakery (Private) Limited sells to [[Private equity]]",
         "- Public\n- Private\n\nOrlen Bakery",
         "---\ntags: [a, private-equity]\nconfidential: no\n---\nOrlen Bakery",
+        "Private - for one person\n\nOrlen Bakery",
         "Sector: private\n\nOrlen Bakery",
         "Orlen Bakery, see [[Terms#Private]] and https://example.com/#private",
         "Orlen Bakery uses `#private` and `%%`",
@@ -181,7 +188,10 @@ def test_the_mere_word_hides_nothing(text):
     assert (len(shelf.sources()), shelf.notice()) == (1, None)
 
 
-@pytest.mark.parametrize("foot", ["#private", "---\n#health #private", "Tags: #private\n\n#health"])
+@pytest.mark.parametrize(
+    "foot",
+    ["#private\n\n## Links\n\n[^1]: A book.", "---\n#health #private", "Tags: #private\n\n#a"],
+)
 def test_a_mark_at_the_foot_hides_every_section(foot):
     shelf = beside_client(f"## Morning\n\n{SECRET}\n\n## Evening\n\nRain.\n\n{foot}\n")
     assert shelf.readings[DAILY].is_hidden
