@@ -61,6 +61,10 @@ class Node(Struct):
     extras: Extras = NO_EXTRAS
 
     @property
+    def bold_lines(self) -> list[int]:
+        return self.extras.bold_lines
+
+    @property
     def paragraph_lines(self) -> list[Line]:
         is_one_line = self.shape is Shape.PARAGRAPH and self.text and not self.lines
         return [Line(self.line, self.text)] if is_one_line else list(self.lines)

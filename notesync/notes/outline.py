@@ -51,6 +51,7 @@ class Outline:
         self.fields: list[Field] = []  # the page's properties
         self.anchors: dict[str, Node] = {}  # what Logseq's ((references)) lead to
         self.hidden: list[str] = []
+        self._hidden_footnotes: set[str] = set()  # the labels that private passages refer to
         self.withheld: list[Part] = []
         self._blocks: dict[str, Node] = {}  # by Obsidian's ^id
         self._shifts, self._dialect = shifts, dialect
@@ -108,12 +109,14 @@ class Outline:
         hidden_paragraphs = 0  # each may have been a lead-in, and so ends the one above it
         for node, is_hidden in hiding.sort_out(nodes):
             node.part += hidden_paragraphs
-            if not is_hidden:
+            if not is_hidden and fold(node.footnote) not in self._hidden_footnotes:
                 yield node
                 continue
             hidden_paragraphs += node.shape is not Shape.ITEM
             texts = [each.text for each in walk([node])]
             self.hidden += texts
+            cited = (fold(label) for each in walk([node]) for _, label in each.extras.footnotes)
+            self._hidden_footnotes.update(cited)
             if mark := private.mark_in("\n".join(texts)):  # else the one above has the mark
                 self.withheld.append(Part(self._line(node.line), Kept.PASSAGE, mark))
 
@@ -133,7 +136,7 @@ class Outline:
         if (
             node.shape is Shape.PARAGRAPH
             and not node.lines
-            and ("\n" in text or node.extras.bold_lines)
+            and ("\n" in text or node.bold_lines)
         ):
             node.lines = self._lines(node, node.line, text.split("\n"), ())
         node.text = text = tidy(text)
@@ -143,7 +146,7 @@ class Outline:
     def _lines(
         self, node: Node, first: int, texts: list[str], fields: Container[int]
     ) -> list[Line]:
-        bold = set(node.extras.bold_lines)
+        bold = set(node.bold_lines)
         return [
             Line(self._line(first + at), text, at in bold, at in fields)
             for at, text in enumerate(map(tidy, texts))
