@@ -21,7 +21,8 @@ from notesync.index.moved import state_of
 from notesync.model.calls import Pause, Spent, Trigger
 from notesync.model.sources import Source
 from notesync.model.subjects import Subject
-from notesync.plan.verdict import Conditions, State, Verdict, decide, is_current
+from notesync.plan.ladder import decide
+from notesync.plan.verdict import Conditions, State, Verdict, is_current
 from notesync.sources.stamp import MACHINE_CHARS, keeper_of
 from notesync.sources.story import NO_STORY, story_of
 from notesync.store.database import is_damage

@@ -14,10 +14,10 @@ from notesync.plan.picking import Work, after_turn, in_turn, is_backfill
 from notesync.plan.verdict import Action, State, Verdict
 from notesync.summarize.providers import Provider, connect
 from notesync.vault import Vault
-from notesync.watch.rebase import is_rebasing
 
 if TYPE_CHECKING:
     from notesync.heartbeat.calls import Calls
+    from notesync.heartbeat.mending import Mender
 
 BATCH = 500  # digests or writes in one pass, which share one commit
 SETTINGS_REST = 1.0  # seconds: a file that is half saved can still be valid
@@ -52,7 +52,6 @@ class Heartbeat:
         self._rescan: str | None = "start-up"
         self._new_settings: tuple[tuple[Settings, Account], float] | None = None
         self._check_due_at = 0.0
-        self._tried_to_mend: dict[str, bytes | None] = {}
         self._mend_at: float | None = None
         upkeep.start_up(vault)
 
@@ -61,6 +60,12 @@ class Heartbeat:
         from notesync.heartbeat.calls import Calls  # most runs have nothing to call
 
         return Calls(self.vault, self.submit, self.tell, self.connect, self.patient)
+
+    @cached_property
+    def _mender(self) -> "Mender":
+        from notesync.heartbeat.mending import Mender  # with the parsers
+
+        return Mender(self.vault, self.tell)
 
     @property
     def in_flight(self) -> Collection[str]:
@@ -173,24 +178,13 @@ class Heartbeat:
             self.has_work |= vault.index.touched != before
 
     def _mend(self) -> None:
-        """Each version of a note that git or a merge may have broken is tried once."""
-        vault, causes = self.vault, (Cause.UNREADABLE, Cause.BROKEN_MARKERS)
+        causes = Cause.UNREADABLE, Cause.BROKEN_MARKERS
         held = [path for path, verdict in self.unsettled.items() if verdict.cause in causes]
-        self._mend_at, typing = None, vault.settings.timing.typing_seconds * self.patient
-        if not held or vault.inbox.paused or (self.only is None and is_rebasing(vault.root)):
-            return
-        for path in held:
-            version, rests_at = (
-                vault.store.files.hash(path),
-                vault.store.record(path).edited_at + typing,
-            )
-            if vault.clock() < rests_at:
-                self._mend_at = min(rests_at, self._mend_at or rests_at)
-            elif self._tried_to_mend.get(path) != version:
-                from notesync.heartbeat.write_back import mend
-
-                self._tried_to_mend[path] = version
-                self.has_work |= mend(vault, path, self.tell)
+        self._mend_at = None
+        if held and not self.vault.inbox.paused:
+            is_asked_for = self.only is not None
+            self._mend_at = self._mender.mend(held, self.patient, is_asked_for)
+            self.has_work |= bool(self.vault.index.touched)
 
     def _check_when_due(self) -> None:
         """After a night's sleep everything looks starved, so the work gets a short head start."""

@@ -2,21 +2,52 @@
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from notesync.errors import UnreadableError
 from notesync.heartbeat import properties
+from notesync.heartbeat.write_back import rewrite
 from notesync.notes import block_lines, splice
 from notesync.notes.block import make_block
 from notesync.notes.note import Note
 from notesync.sources.stamp import keeper_of, stale_stamp
+from notesync.store.writes import Write
 from notesync.vault import Vault
+from notesync.watch.rebase import is_rebasing
+from notesync.watch.scan import read
 
 _CONFLICT = re.compile(
     rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*(?:\n|\Z)", re.M | re.S
 )
 _MOST_CONFLICTS = 50
+
+
+class Mender:
+    def __init__(self, vault: Vault, tell: Callable[[str, str], None]) -> None:
+        self._vault, self._tell = vault, tell
+        self._tried: dict[str, bytes | None] = {}  # each version of a note is tried once
+
+    def mend(self, paths: list[str], patient: bool, is_asked_for: bool) -> float | None:
+        """Returns when the next note that was just edited will have rested."""
+        vault = self._vault
+        if is_rebasing(vault.root) and not is_asked_for:
+            return None
+        typing = vault.settings.timing.typing_seconds * patient
+        rests_at = {path: vault.store.record(path).edited_at + typing for path in paths}
+        for path in paths:
+            version = vault.store.files.hash(path)
+            if rests_at[path] <= vault.clock() and self._tried.get(path) != version:
+                self._tried[path] = version
+                self._write(path)
+        return min((at for at in rests_at.values() if at > vault.clock()), default=None)
+
+    def _write(self, path: str) -> None:
+        found = read(f"{self._vault.root}/{path}")
+        old = found.content if found and isinstance(found.content, bytes) else b""
+        new = mended(self._vault, path, old)
+        if new and not rewrite(self._vault, [Write(path, old, new)]):
+            self._tell(path, "its block was mended")
 
 
 def mended(vault: Vault, path: str, data: bytes) -> bytes | None:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from notesync.errors import UnreadableError
 from notesync.heartbeat import corrections, properties
 from notesync.heartbeat.corrections import Correction, correction_of
-from notesync.heartbeat.mending import mended
 from notesync.heartbeat.outcome import KEPT_CHANGES, keep_replaced
 from notesync.heartbeat.relist import relisted
 from notesync.model.calls import Trigger
@@ -82,16 +81,6 @@ def rewrite(vault: Vault, writes: list[Write]) -> dict[str, Exception]:
     vault.index.take_in(own.keys(), vault.clock(), own)
     vault.store.writes.clear(own)
     return errors
-
-
-def mend(vault: Vault, path: str, tell: Callable[[str, str], None]) -> bool:
-    """Returns whether the note was written."""
-    found = read(f"{vault.root}/{path}")
-    old = found.content if found and isinstance(found.content, bytes) else b""
-    if not (new := mended(vault, path, old)) or rewrite(vault, [Write(path, old, new)]):
-        return False
-    tell(path, "its block was mended")
-    return True
 
 
 def _as_judged(vault: Vault, path: str) -> tuple[bytes | None, Note]:
