@@ -1,7 +1,9 @@
 """File events, as paths to look at, and the knowledge of when events were lost."""
 
+import errno
 import logging
 import os
+import queue
 import sys
 import threading
 from collections.abc import Callable
@@ -74,7 +76,10 @@ class Watcher(events.FileSystemEventHandler):
             real_path = self._folder.real_path  # a watch on a link misses the top level
             self._prefix = os.path.join(real_path, "")
             observer.schedule(self, real_path, recursive=True, event_filter=_WANTED)
-        observer.start()
+        try:
+            observer.start()
+        except queue.Empty:  # how watchdog tells, on Windows, of a folder that it cannot open
+            raise OSError(errno.EIO, "its folder cannot be opened") from None
 
     def stop(self) -> None:
         logging.getLogger("watchdog").removeHandler(self._alarm)

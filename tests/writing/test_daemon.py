@@ -16,7 +16,7 @@ from tests.needs import needs_links, not_on_windows
 from tests.process import daemon, notesync, until
 from tests.world import BASE_VAULT, CLIENT, DAILY
 from tests.writing.test_user_text import outside
-from tests.writing.test_watcher import NO_WAITING
+from tests.writing.test_watcher import NO_WAITING, WITH_NEWS
 
 _probes = itertools.count()
 
@@ -70,10 +70,10 @@ def tick_task(world):
     save(world, DAILY, BASE_VAULT[DAILY].replace("[ ]", "[x]"))
 
 
-def test_a_ticked_task_is_one_call_and_one_write_and_a_restart_is_none(world, server):
+def test_a_new_fact_is_one_call_and_one_write_and_a_restart_is_none(world, server):
     with running(world) as process:
-        tick_task(world)
-        until(lambda: "done" in world.summary())
+        save(world, DAILY, WITH_NEWS)
+        until(lambda: "spelt" in world.summary())
         catch_up(world)
         assert end(world, process, signal.SIGTERM).count(f"{CLIENT}: written") == 2
     assert len(server.requests) == 2
@@ -122,12 +122,12 @@ def test_a_running_daemon_obeys_pause_resume_undo_refresh_and_stop(world):
     with running(world) as process:
         first = world.summary().partition("\n")[2]
         notesync(world.root, "pause")
-        tick_task(world)
+        save(world, DAILY, WITH_NEWS)
         catch_up(world)
         assert first in world.summary()
 
         notesync(world.root, "resume")
-        until(lambda: world.summary() and first not in world.summary())
+        until(lambda: "spelt" in world.summary())
         catch_up(world)
         second = world.summary()
 

@@ -208,7 +208,7 @@ def test_an_edit_after_a_crash_survives_and_the_note_as_it_was_is_kept(world, mo
     world.run()
     assert world.read(CLIENT).endswith("Typed after the crash.\n")
     [copy] = (world.vault.folder / "rescued").iterdir()
-    assert copy.read_text() == before
+    assert copy.read_bytes().decode() == before
     assert any(str(copy) in problem.message for problem in world.status().problems)
 
 

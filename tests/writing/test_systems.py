@@ -15,6 +15,7 @@ from notesync.watch import scan
 from notesync.write import in_place
 from tests.needs import only_on_windows
 from tests.world import CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE
+from tests.writing.test_watcher import WITH_NEWS
 
 
 @pytest.mark.parametrize(("tag", "expected"), [(0xA0000003, True), (0x9000001A, False), (0, False)])
@@ -45,7 +46,7 @@ def test_a_note_that_icloud_has_evicted_is_not_taken_for_empty(world, monkeypatc
 
     with monkeypatch.context() as patched:
         patched.setattr(scan, "open_existing", evicted)
-        world.tick_task()
+        world.write(DAILY, WITH_NEWS)
         assert world.run() == NOTHING
         assert "iCloud only" in str(world.status().problems)
     assert world.run(rescan="the timer") == ONE_CALL_ONE_WRITE
@@ -64,7 +65,7 @@ def test_on_macos_a_written_note_gets_a_full_sync(tmp_path, monkeypatch):
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(world):
     file = world.root / DAILY
     before = file.stat()
-    world.tick_task()
+    world.edit(DAILY, "quote", "rolls")
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     files = world.vault.store.files
     files.put([(DAILY, scan.stamp_of(before), files.hash(DAILY))])

@@ -15,6 +15,7 @@ from tests.process import until
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
 NO_WAITING = "[timing]\nsettle_seconds = 0\ntyping_seconds = 0\n"
+WITH_NEWS = BASE_VAULT[DAILY] + "\n[[Orlen Bakery]] wants spelt rolls.\n"
 MOVED = "the vault's folder was moved, replaced or mounted"
 needs_inotify = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has inotify")
 
@@ -47,8 +48,8 @@ class Watched:
         assert self.rescans() == {reason: 1}
 
     def assert_sees_an_edit(self):
-        self.world.tick_task()
-        self.beat_until(lambda: "done" in self.world.summary())
+        self.world.write(DAILY, WITH_NEWS)
+        self.beat_until(lambda: "spelt" in self.world.summary())
         assert len(self.world.model.prompts) == 2
 
 
