@@ -173,3 +173,19 @@ def test_an_age_out_that_adds_a_negation_is_written(make_world):
     world.model.script.append(lambda prompt: reply(prompt, "The quote has not been sent."))
     assert world.wait(days=8).writes == [CLIENT]
     assert "has not been sent" in world.summary()
+
+
+def test_the_first_new_point_can_be_the_headline(world):
+    old = lines(world)[0].strip("> *")
+    world.append(DAILY, "\n[[Orlen Bakery]] bought an oven.\n")
+    world.model.script.append(answer(0, keep=[1], points=["They bought an oven."]))
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert lines(world)[0] == "> **They bought an oven.**"
+    assert old in lines(world)[1]
+
+
+def test_grave_news_leads_although_the_model_keeps_its_headline(world):
+    world.append(DAILY, "\n[[Orlen Bakery]] cancelled the retainer.\n")
+    world.model.script.append(answer(1, points=["They cancelled the retainer."]))
+    world.run()
+    assert lines(world)[0] == "> **They cancelled the retainer.**"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from notesync.model.calls import Call, Outcome
 from notesync.model.replies import MAX_ROUNDS, Claim, Finding, Reply, Review
-from notesync.sources.story import reply_of
+from notesync.sources.story import NO_STORY, reply_of
 from notesync.summarize import prompt, review, second_opinion
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.judge import Dropped, Judge, Judgement
@@ -65,7 +65,7 @@ class Attempt:
         try:
             judgement = self._judge.judge(read(ask(self.prompt), chosen.sources, chosen.previous))
             reply, dropped = judgement.reply, judgement.dropped
-            if self._assignment.kind.review:
+            if self._assignment.kind.review and reply != NO_STORY:
                 self._review(reply, ask, result)
             elif judgement.doubtful:
                 refused = self._second_opinion(judgement, ask, result)

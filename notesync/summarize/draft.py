@@ -23,20 +23,21 @@ class _Written(Struct):
 
 
 class _Answer(Struct):
-    headline: _Written | int
+    headline: _Written | int  # the number of an old claim, or 0 for the first point
     points: list[_Written | int] = []
     keep: list[int | str] = []
 
 
-def schema(contract: Contract, previous: Previous, may_keep_headline: bool) -> dict[str, Any]:
+def schema(contract: Contract, previous: Previous) -> dict[str, Any]:
+    """The news comes first: a model that is first asked what still holds says that all does."""
     whole = contract.schema()
     if not previous.standing:
         return whole
     claim, points = whole["properties"]["headline"], whole["properties"]["points"]
     number = {"type": "integer"}
     keep = {"type": "array", "items": number, "maxItems": len(previous.standing)}
-    headline = {"anyOf": [number, claim]} if may_keep_headline else claim
-    return json_object(headline=headline, keep=keep, points=points)
+    points = {**points, "maxItems": contract.max_points + 1}  # one may be the headline
+    return json_object(points=points, keep=keep, headline={"anyOf": [number, claim]})
 
 
 def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
@@ -58,12 +59,12 @@ def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
         plain = as_text(said.text, [str(number) for number in cited])
         return by_text.get(plain) or Claim(plain, sources)
 
-    headline = claim(answer.headline) or old.get(1)  # small models count from 0
-    if not headline:
-        raise RejectedError("The reply keeps a headline that there is not.", "Write a headline.")
-    # News first, and then what is kept in the order that it had.
+    # The news first, and then what is kept in the order that it had.
     kept = sorted(map(_number, answer.keep))
-    return Reply(headline, tuple(filter(None, map(claim, [*answer.points, *kept]))))
+    claims = [each for each in map(claim, [answer.headline, *answer.points, *kept]) if each]
+    if not claims:
+        raise RejectedError("The reply says nothing.", "Write a headline.")
+    return Reply(claims[0], tuple(claims[1:]))
 
 
 def _number(said: str | int) -> int:

@@ -7,9 +7,9 @@ from html import escape
 from notesync.model.calls import Trigger
 from notesync.model.sources import Match, Source
 from notesync.notes import links
-from notesync.notes.relative_dates import resolve_relative
 from notesync.summarize import draft
 from notesync.summarize.assignment import Assignment
+from notesync.summarize.checks.shorthand import in_words
 from notesync.summarize.languages import language_of
 from notesync.summarize.providers import Prompt
 from notesync.summarize.selection import Selection
@@ -21,27 +21,24 @@ The headline is one short sentence with the latest news. Each point is one short
 another fact: risks, decisions and deadlines before background. The later source holds. Use only \
 the sources' names and figures, and dates in place of words like "tomorrow".
 """
-_CLAIM = '{"sources":[ids],"text":sentence}'
+_CLAIM = '{"sources":["id"],"text":"sentence"}'
 SYSTEM = f"""\
 Summarize the subject from its sources. {_RULES}\
 Reply in one line of JSON: {{"points":[CLAIM],"headline":CLAIM}}, where CLAIM is {_CLAIM}"""
 UPDATE = f"""\
 Update the old summary of the subject. {_RULES}\
-Reply in one line of JSON: {{"headline":CLAIM,"keep":[numbers of the old lines that still hold],\
-"points":[a CLAIM for each other new fact, if any]}}, where CLAIM is {_CLAIM}"""
+Reply in one line of JSON: {{"points":[a CLAIM for each new fact, the weightiest first],\
+"keep":[numbers of the old lines that still hold],"headline":0 if your first point is the \
+headline, or 1 if old line 1 stays it}}, where CLAIM is {_CLAIM}"""
 UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the sources alone."
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."
-_NEWS = (
-    "The news is in source {}: tell it in the headline, and add no point that an old line has. "
-    "Of the old lines {}, keep all that the news does not overturn."
-)
+_NEWS = "The news is in source {}. Of the old lines {}, keep all that it does not overturn."
+_RETELL = "Tell anew what source {} says, which no old line has."
 _NO_NEWS = (
     "There is no news. Unless an old line is untrue now, "
-    'reply {{"headline":1,"keep":{},"points":[]}}'
+    'reply {{"points":[],"keep":{},"headline":1}}'
 )
-_RETELL = "Tell anew what source {} says, which no old line has."
-_MAY_KEEP_HEADLINE = 'To keep the headline, give "headline":1.'
 _AGED = (
     "No source is new. Keep every old line, unless today's date has overtaken it: then say that "
     "the day has passed, or that nothing was noted since."
@@ -54,23 +51,18 @@ _CONTEXT_CHARS = 200
 
 def build(assignment: Assignment, chosen: Selection) -> Prompt:
     contract, previous = assignment.contract, chosen.previous
-    news = [source for source in chosen.sources if source.id in previous.news]
-    # A model that may say "no change" says it too readily, so news always gets a new headline.
-    may_keep_headline = previous.has_headline and all(
-        assignment.is_open_item(source) for source in news
-    )
     parts = [
         *(f'<old n="{n}">{_text(old.text)}</old>' for n, old in enumerate(previous.standing, 1)),
         sources_part(assignment, chosen),
         request_part(assignment),
-        *_advice(assignment, chosen, may_keep_headline),
+        *_advice(assignment, chosen),
         _language(assignment, chosen),
         _corrections(assignment),
     ]
     return Prompt(
         UPDATE if previous.standing else SYSTEM,
         "\n".join(filter(None, parts)),
-        draft.schema(contract, previous, may_keep_headline),
+        draft.schema(contract, previous),
         contract.max_chars + _THINKING_ROOM,
     )
 
@@ -91,7 +83,7 @@ def request_part(assignment: Assignment) -> str:
     )
 
 
-def _advice(assignment: Assignment, chosen: Selection, may_keep_headline: bool) -> Iterator[str]:
+def _advice(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     previous = chosen.previous
     if any(map(assignment.is_open_item, chosen.sources)):
         yield _TASKS_ARE_LISTED
@@ -106,11 +98,8 @@ def _advice(assignment: Assignment, chosen: Selection, may_keep_headline: bool) 
         yield _RETELL.format(lost)
     if assignment.trigger is Trigger.AGE_OUT:
         yield _AGED
-    elif may_keep_headline and not lost:
+    elif not (news or lost or assignment.subject.is_overview):
         yield _NO_NEWS.format(old)
-        return
-    if may_keep_headline:
-        yield _MAY_KEEP_HEADLINE
 
 
 def _language(assignment: Assignment, chosen: Selection) -> str:
@@ -162,11 +151,10 @@ def _source(source: Source, number: int, assignment: Assignment, chosen: Selecti
 
 
 def _resolved(text: str, written: dt.date) -> list[str]:
-    """Such as "Friday = 2031-03-07". A date in figures stays true as it is."""
+    """Such as "Friday = 2031-03-07"."""
     meanings = []
-    for relative in resolve_relative(text, written):
-        said = text[relative.start : relative.end]
-        if relative.readings != (written,) and not any(map(str.isdecimal, said[:2] + said[-3:])):
+    for said, relative in in_words(text, written):
+        if relative.readings != (written,):
             days = " or ".join(map(str, relative.readings))
             meanings.append(f"{said} = {'from ' if relative.length > 1 else ''}{days}")
     return list(dict.fromkeys(meanings))[:_MOST_RESOLVED]

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from notesync.model.replies import Claim, Finding, Reply
 from notesync.model.sources import Source
-from notesync.notes import inert
 from notesync.sources.story import reply_of
 from notesync.summarize import review
 from notesync.summarize.checks.doubts import Doubt
 from notesync.summarize.checks.judge import Doubtful, Dropped, Judgement
-from notesync.summarize.contract import Contract
+from notesync.summarize.contract import Contract, as_text
 from notesync.text import clip
 
 _QUOTED_CHARS = 200
@@ -45,7 +44,7 @@ def without(
     else:
         news = next((source for source in reversed(sent) if not source.task), sent[-1])
     # Where no claim tells of it, the source's own words cannot be false.
-    quoted = clip(inert.plain(news.text), min(_QUOTED_CHARS, contract.max_chars - 1))
+    quoted = clip(as_text(news.text), min(_QUOTED_CHARS, contract.max_chars - 1))
     fitting = [next((c for c in claims if news.id in c.sources), Claim(quoted, (news.id,)))]
     for claim in claims:
         if claim != fitting[0] and not contract.lack_of_room(fitting, claim):

@@ -90,6 +90,8 @@ def test_a_source_that_a_claim_forgot_is_cited_for_it(world):
         (("The oven install does not start.", "starts"), Doubt.OVERTAKEN),
         (("They are adding a second van.", "van"), Doubt.HEDGE),
         (("The mixer costs $4,200, and the proofer $1,900.", "mixer"), None),
+        (("The mixer costs $1,900, and the proofer $4,200.", "mixer"), Doubt.MIXED_UP),
+        (("The second van is approved.", "van"), Doubt.HEDGE),
         (("Piet orders the flour weekly.", "van"), Doubt.MIXED_UP),
         (("Their landlord approved a larger kitchen downstairs.", "van"), Doubt.FEW_WORDS),
         (("The oven install starts on 12 March.", "starts"), Doubt.OVERTAKEN),

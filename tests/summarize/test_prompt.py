@@ -113,3 +113,10 @@ def test_the_sources_language_is_named(make_world):
     world = make_world({**BASE_VAULT, DAILY: said})
     world.run()
     assert world.model.prompts[0].user.endswith("Write in German.")
+
+
+def test_a_relative_date_that_the_model_copies_is_given_its_day(make_world):
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]]: we retry this Saturday.\n"})
+    world.model.script.append(lambda prompt: reply(prompt, "You retry this Saturday."))
+    world.run()
+    assert "You retry this Saturday. (2031-03-08)" in world.summary()

@@ -11,7 +11,7 @@ from notesync.notes.relative_dates import WEEKDAYS
 from notesync.summarize.checks import names
 from notesync.summarize.checks.facts import CJK, Facts, spaced
 from notesync.summarize.checks.signals import Signal, negations_in, signals_in
-from notesync.text import fold
+from notesync.text import fold, words
 
 _BREAK = re.compile(
     r"[;\n，。；、!]|[,.:](?= |$)| [-–—] "
@@ -25,6 +25,7 @@ _LOAN_WORD = re.compile("[\u30a1-\u30ff]{2,}")
 _CALENDAR = {*MONTHS, *WEEKDAYS}
 _STEM_CHARS = 5
 _NEGATED_STEMS = 2
+_NEAR = 60
 _LIGHT_WORDS = frozenset(
     map(
         names.bare,
@@ -72,16 +73,25 @@ class Clause:
     def stems(self) -> set[str]:
         return set(stems(self.text)) - self._known
 
+    def shared_with(self, other: "Clause") -> set[str]:
+        """Its stems that the other has too, if only as "inv" for "invoice"."""
+        return {s for s in self.stems if not other.stems.isdisjoint((s, s[:3], s[:4]))}
+
+    def in_common(self, other: "Clause") -> set[object]:
+        return {*self.shared_with(other), *self.figures & other.figures}
+
     @cached_property
     def signals(self) -> Signal:
         return signals_in(self.text)
 
     @cached_property
     def negated(self) -> set[str]:
-        """The stems that closely follow a negation."""
-        ends = negations_in(self.text)
-        after = (stems(self.text[end : end + 60])[:_NEGATED_STEMS] for end in ends)
-        return set().union(*after) - self._known
+        """The stems that closely follow a negation, or come before one that ends its clause."""
+        found: set[str] = set()
+        for end in negations_in(self.text):
+            after = stems(self.text[end : end + _NEAR].partition("(")[0])[:_NEGATED_STEMS]
+            found.update(after or stems(self.text[max(end - _NEAR, 0) : end])[-1:])
+        return found - self._known
 
     @cached_property
     def name_words(self) -> list[str]:
@@ -99,8 +109,9 @@ class Clause:
 
     @cached_property
     def figures(self) -> set[Decimal | tuple[int, int]]:
-        """Amounts, and days as month and number. Small counts tell nothing apart."""
+        """Amounts, and days and months as a pair of numbers. Small counts tell nothing apart."""
         days = {readings[0][1:] for _, readings in self.facts.dates}
+        days |= {(MONTHS[w], 0) for w in words(self.facts.rest) if w in MONTHS and w != "may"}
         amounts = (
             a for a in self.facts.amounts if a.unit in ("money", "share") or max(a.values) > 4
         )

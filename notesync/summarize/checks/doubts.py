@@ -1,24 +1,22 @@
 """Signs that a claim made of true terms is false. They prove nothing, so a reviewer decides."""
 
 import datetime as dt
-import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from functools import cached_property
 
 from notesync.model.replies import Claim
 from notesync.model.sources import Source
-from notesync.summarize.checks import names
+from notesync.summarize.checks import compare, names
 from notesync.summarize.checks.clauses import Clause, stems
 from notesync.summarize.checks.grounding import everything_in
 from notesync.summarize.checks.shorthand import spelled_out
 from notesync.summarize.checks.signals import Signal
 
-_FEWEST_STEMS = 4  # with fewer, a claim says too little to be compared
+_FEWEST_STEMS = 3  # with fewer, a claim says too little to be compared
 _LEAST_SHARE = 0.25
 _QUOTED_SHARE = 0.75
-_NEGATIVE = Signal.NEGATION | Signal.LACK
-_UNIT = re.compile(r"\d ?(mg|ml|kg|%|k\b)|([$€£])\d", re.I)
+_FINISHED = Signal.DONE | Signal.SETTLED
 
 
 class Doubt(StrEnum):
@@ -50,7 +48,8 @@ class Doubts:
     def _names(self) -> set[str]:
         """Notes often have them in small letters, where the draft has not."""
         lines = [Clause(line, self._known) for line in self._draft.split("\n")]
-        return set().union(*(text.names for text in (*lines, *self._texts.values())))
+        actors = stems(" ".join(names.opening_name(line.text) for line in lines))
+        return set(actors).union(*(text.names for text in (*lines, *self._texts.values())))
 
     def about(self, claim: Claim, is_translated: bool) -> Doubt | None:
         said = Clause(claim.text, self._known)
@@ -59,23 +58,22 @@ class Doubts:
             return Doubt.FEW_WORDS
         if self.misstates_a_task(claim):
             return Doubt.TASK
-        if _loses_a_negation(said, cited) or self._adds_a_negation(said, cited, claim):
+        if compare.loses_a_negation(said, cited) or self._adds_a_negation(said, cited, claim):
             return Doubt.NEGATION
         if not is_translated and self._has_a_stranger(said):
             return Doubt.STRANGER
-        if _loses_a_hedge(said, cited):
+        if compare.loses_a_hedge(said, cited) or compare.settles(said, cited):
             return Doubt.HEDGE
-        return Doubt.MIXED_UP if _mixes_up(said, cited, self._names) else None
+        named = self._names & set().union(*(clause.stems for clause in cited))
+        has_another_actor = set(stems(names.opening_name(said.text))) - named - set(self._known)
+        is_swapped = has_another_actor and named - said.stems
+        return Doubt.MIXED_UP if is_swapped or compare.mixes_up(said, cited, self._names) else None
 
     def is_far_from_its_sources(self, claim: Claim, least_share: float, fewest: int) -> bool:
         said = Clause(claim.text, self._known)
         sources = [self._sources[source] for source in claim.sources]
         given = Clause("\n".join(map(everything_in, sources)))
-        beginnings = {stem for stem in given.stems if len(stem) > 2}  # "inv" for "invoice"
-        shared = sum(
-            s in given.stems or s[:3] in beginnings or s[:4] in beginnings for s in said.stems
-        )
-        shared += len(said.figures & given.figures)
+        shared = len(said.in_common(given))
         return len(said.stems) >= fewest and shared < least_share * len(said.stems)
 
     @cached_property
@@ -111,13 +109,13 @@ class Doubts:
             line = Clause(self._sources[cited].text.partition("\n")[0], self._known)
             about = [c for c in whole.clauses if c.stems & line.stems]
             is_called_open = any(c.signals & (Signal.OPEN | Signal.NEGATION) for c in about)
-            is_called_done = not is_called_open and any(c.signals & Signal.DONE for c in about)
+            is_called_done = not is_called_open and any(c.signals & _FINISHED for c in about)
             if is_called_done if task.open else is_called_open:
                 return True
         return False
 
     def _adds_a_negation(self, said: Clause, cited: list[Clause], claim: Claim) -> bool:
-        unsettled = _NEGATIVE | Signal.OPEN | Signal.HEDGE | Signal.TURN | Signal.GRAVE
+        unsettled = compare.UNSETTLED | Signal.TURN | Signal.GRAVE
         if any(self._sources[source].task for source in claim.sources):
             return False
         negated = set().union(*(clause.negated for clause in said.clauses))
@@ -135,8 +133,21 @@ class Doubts:
             for source in self._sources.values()
             if source.id not in claim.sources and not source.task
             if (_day(source) > latest if among is None else source.id in among)
-            if any(_overturns(clause, said) for clause in self._texts[source.id].clauses)
+            if any(compare.overturns(clause, said) for clause in self._texts[source.id].clauses)
         ]
+
+    def adds_nothing(self, claim: Claim, to: Claim) -> bool:
+        said, known = Clause(claim.text, self._known), Clause(to.text, self._known)
+        return (
+            set(claim.sources) == set(to.sources)
+            and (said.stems, said.figures) == (known.stems, known.figures)
+            and said.signals == known.signals
+        )
+
+    def says_nothing(self, source: Source) -> bool:
+        """Such as "Rang Tern"."""
+        text = self._texts[source.id]
+        return len(text.stems) <= 1 and not text.signals and not text.facts.dates
 
     def is_grave(self, source: Source) -> bool:
         clauses = self._texts[source.id].clauses
@@ -146,65 +157,3 @@ class Doubts:
 
 def _day(source: Source) -> dt.date:
     return source.date or dt.date.min
-
-
-def _loses_a_negation(said: Clause, cited: list[Clause]) -> bool:
-    negated = set().union(*(clause.negated for clause in cited))
-    affirmed = set().union(*(clause.stems - clause.negated for clause in cited))
-    return any(
-        clause.stems & (negated - affirmed)
-        and not (clause.negated or clause.signals & (_NEGATIVE | Signal.OPEN))
-        for clause in said.clauses
-    )
-
-
-def _loses_a_hedge(said: Clause, cited: list[Clause]) -> bool:
-    if said.signals & (Signal.HEDGE | Signal.INTENT | Signal.NEGATION | Signal.OPEN):
-        return False
-    sure = set().union(*(c.stems for c in cited if not c.signals & Signal.HEDGE))
-    return any(c.signals & Signal.HEDGE and len(said.stems & c.stems - sure) > 1 for c in cited)
-
-
-def _mixes_up(said: Clause, cited: list[Clause], named: set[str]) -> bool:
-    """A figure or a name stands beside words that the sources have beside another."""
-
-    def figures(clause: Clause) -> set[object]:
-        return set(clause.figures)
-
-    def people(clause: Clause) -> set[object]:
-        return set(clause.stems & named)
-
-    return any(
-        _is_out_of_place(term, clause, cited, terms_of)
-        for clause in said.clauses
-        for terms_of in (figures, people)
-        for term in terms_of(clause)
-    )
-
-
-def _is_out_of_place(
-    term: object, said: Clause, cited: list[Clause], terms_of: Callable[[Clause], set[object]]
-) -> bool:
-    at_home = elsewhere = 0
-    for clause in cited:
-        nearness = len({*said.stems, *said.figures} & {*clause.stems, *clause.figures} - {term})
-        if term in terms_of(clause):
-            at_home = max(at_home, nearness)
-        elif any(type(other) is type(term) for other in terms_of(clause) - terms_of(said)):
-            elsewhere = max(elsewhere, nearness)
-    return elsewhere > max(1, 2 * at_home)
-
-
-def _overturns(later: Clause, said: Clause) -> bool:
-    is_turn = later.signals & (Signal.TURN | Signal.GRAVE)
-    if later.negated & said.stems and not said.signals & _NEGATIVE:
-        return bool(is_turn) or later.negated <= said.stems
-    if not is_turn:
-        return False
-    shared = later.stems & said.stems
-    has_other_figure = later.figures - said.figures and said.figures - later.figures
-    has_same_unit = not set(_UNIT.findall(later.text)).isdisjoint(_UNIT.findall(said.text))
-    is_on_topic = bool(shared - said.names)
-    return (is_on_topic and len(shared) > 1) or bool(
-        has_other_figure and (is_on_topic or has_same_unit)
-    )

@@ -106,7 +106,6 @@ class Amount(Struct, frozen=True):
     unit: str  # money, share or time, if it says
     is_tally: bool  # as in "14 open tasks"
     is_scaled: bool = False
-    digits: frozenset[Decimal] = frozenset()  # the values without their scale
 
     @property
     def could_be_counted(self) -> bool:
@@ -178,9 +177,7 @@ def _in_digits(text: str) -> Iterator[Amount]:
             elif scale == "mil":  # a thousand in Spanish, and a million in English
                 values |= {value.scaleb(6) for value in as_written}
         is_tally = bool(_TALLY.match(text, number.end()))
-        yield Amount(
-            number[0], frozenset(values), unit, is_tally, bool(scale), frozenset(as_written)
-        )
+        yield Amount(number[0], frozenset(values), unit, is_tally, bool(scale))
 
 
 def _unit(number: re.Match[str]) -> str:

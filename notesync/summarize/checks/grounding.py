@@ -3,11 +3,9 @@
 A check that parks a good summary is a fault, so in doubt a term passes.
 """
 
-import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
@@ -19,7 +17,6 @@ from notesync.model.replies import Reply
 from notesync.model.sources import Flag, Match, Source
 from notesync.model.subjects import Subject
 from notesync.notes import inert
-from notesync.notes.dates import MONTHS
 from notesync.summarize.checks import names, shorthand
 from notesync.summarize.checks.facts import (
     OTHER_NUMBERS,
@@ -30,9 +27,9 @@ from notesync.summarize.checks.facts import (
     days_in_ranges,
     spaced,
 )
+from notesync.summarize.checks.known_names import KnownNames
 from notesync.summarize.selection import FULL_TOKENS
 from notesync.text import fold, words
-from notesync.words import FUNCTION_WORDS
 
 SMALL_COUNT = 12  # up to here, a bare number may be the writer's own count
 
@@ -90,7 +87,7 @@ class Grounds:
             # A short line shows no language, and is taken to be in the one expected.
             german = is_german or (not names.is_english(line) and self._expects_german)
             runs = names.names_in(line, german)
-            terms += [" ".join(run) for run in runs if not self._has_name(run, line)]
+            terms += [" ".join(run) for run in runs if not self._names.has(run, line)]
         return list(dict.fromkeys(terms))
 
     def _nearest_first(self, typed: str) -> Iterator["Grounds"]:
@@ -123,45 +120,21 @@ class Grounds:
         return amount.unit in ("", "money") and self._has_it_unscaled(amount)
 
     def _has_it_unscaled(self, amount: Amount) -> bool:
-        """Among sums like 629k, "offered 615" is 615k. And "1.5 mdp" is 1.5 million."""
+        """People say "offered 615" for 615k, and "1.5 mdp" for 1.5 million."""
         given = self._facts.amounts
-        bare = {value for each in given if not each.is_scaled for value in each.values}
-        if any(each.is_scaled or max(each.values) >= 10_000 for each in given) and any(
-            value / 1000 in bare and value < 10**7 for value in amount.values
-        ):
+        units = ("", "money") if any(each.is_scaled for each in given) else ("",)
+        bare = {
+            v for each in given if each.unit in units and not each.is_scaled for v in each.values
+        }
+        if any(value / 1000 in bare and value < 10**6 for value in amount.values):
             return True
         start = re.match(r"([\d.,]+) ?(\w)", amount.typed) if amount.is_scaled else None
         return bool(start and re.search(rf"{re.escape(start[1])} ?{start[2]}", self._text, re.I))
 
-    def _has_name(self, run: tuple[str, ...], line: str) -> bool:
-        if any(map(self._has_word, run)):
-            return True
-        if fold(run[0]) in MONTHS or shorthand.weekdays_in(run[0]):
-            return False
-        if len(run) == 1 and names.is_ordinary(run[0]):
-            return True  # "the Board". It may be a name all the same, which is a sign of doubt.
-        name, is_numbered = names.around(run[0], line)
-        # "Chapter 2" is a label, and its number is checked.
-        return is_numbered or any(
-            shorthand.abbreviates(short, each) for short in self._short for each in (name, run[0])
-        )
-
-    def _has_word(self, typed: str) -> bool:
-        word = names.bare(typed)
-        if word in names.NOT_NAMES or word in self._words:
-            return True
-        if month := MONTHS.get(fold(typed)):
-            return month in self._months
-        if weekdays := shorthand.weekdays_in(typed):
-            return weekdays <= self._weekdays
-        if typed.removesuffix("s").isupper() and fold(typed.removesuffix("s")) in self._initials:
-            return True
-        alike = (known for known in self._words if known[:3] == word[:3])
-        return any(names.inflects(word, known) or names.shortens(known, word) for known in alike)
-
     @cached_property
-    def _short(self) -> set[str]:
-        return shorthand.abbreviations_in(" ".join(source.text for source in self._sources))
+    def _names(self) -> KnownNames:
+        typed = "\n".join(source.text for source in self._sources)
+        return KnownNames(self._text, typed, self._days)
 
     @cached_property
     def _texts(self) -> list[tuple[Source, str]]:
@@ -174,17 +147,6 @@ class Grounds:
     @cached_property
     def _facts(self) -> Facts:
         return Facts.of(self._text)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return names.bare_words(f"{spaced(self._text)} {shorthand.spelled_out(self._text)}")
-
-    @cached_property
-    def _initials(self) -> str:
-        """With the small words and without: "SOW" keeps its "of", and "USA" does not."""
-        every = words(self._text)
-        telling = [word for word in every if word not in FUNCTION_WORDS]
-        return "".join(word[0] for word in (*every, " ", *telling))
 
     @cached_property
     def _places(self) -> set[str]:
@@ -202,19 +164,6 @@ class Grounds:
         spelled = self._spelled_days if len(self._spelled_days) < _FEW_DAYS else ()
         meant = (shorthand.days_meant(spaced(s.text), s.date, spelled) for s in self._sources)
         return self._spelled_days.union(*meant)
-
-    @cached_property
-    def _months(self) -> set[int]:
-        named = {MONTHS[word] for word in words(self._text) if word in MONTHS}
-        return named | {month for _, month, _ in self._days}
-
-    @cached_property
-    def _weekdays(self) -> set[int]:
-        weekdays = shorthand.weekdays_in(self._text)
-        for year, month, day in self._days:
-            with suppress(ValueError):  # no year, or no such day
-                weekdays.add(dt.date(year or 0, month, day).weekday())
-        return weekdays
 
     @cached_property
     def _numbers(self) -> dict[str, set[Decimal | int]]:
@@ -277,12 +226,5 @@ def everything_in(source: Source) -> str:
     """All that a prompt shows of it."""
     dates = [source.date, source.task.due, source.task.done] if source.task else [source.date]
     through = source.via.detail if source.via.match is Match.TIE else ""
-    parts = [
-        source.text,
-        source.title,
-        through,
-        *source.above,
-        source.flag_in_words,
-        *filter(None, dates),
-    ]
-    return " | ".join(map(str, parts))
+    parts = [source.text, source.title, through, *source.above, source.flag_in_words, *dates]
+    return " | ".join(map(str, filter(None, parts)))

@@ -1,5 +1,6 @@
 """Judges each claim of a draft against the sources that it cites."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,13 +11,16 @@ from notesync.model.sources import Source, SourceType
 from notesync.sources.story import reply_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.doubts import Doubt, Doubts
+from notesync.summarize.checks.facts import Facts
 from notesync.summarize.checks.grounding import Grounds
-from notesync.summarize.checks.signals import signals_in
+from notesync.summarize.checks.shorthand import in_words
+from notesync.summarize.checks.signals import Signal, signals_in
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.selection import Selection
-from notesync.text import clip, words
+from notesync.text import clip, fold, words
 
 _UNSENT_CHARS = 3000  # of a source that only an old claim stands for
+_ONE_WORD = re.compile(r"[a-zA-Z]+\W?")
 _MOST_BORROWED = 3
 _LONG_ENOUGH_TO_REPEAT = 20
 
@@ -65,16 +69,31 @@ class Judge:
         for number, written in enumerate(draft.claims):
             if written.sources and all(map(self._is_open_item, written.sources)):
                 continue
-            claim, fault, is_borrowed = self._checked(written)
+            claim, fault, is_borrowed = self._checked(self._or_as_kept(written, draft))
             if fault and number == 0:
                 fix = f"In this draft, mend the headline: {fault}.\n{clip(draft.text, 1000)}"
                 raise RejectedError(f"The headline cannot stand: {fault}.", fix)
+            if number == 0 and draft.points and _ONE_WORD.fullmatch(claim.text):
+                fault = "one word is no headline"
             if fault := fault or self._assignment.contract.lack_of_room(claims, claim):
                 dropped.append(Dropped(claim, fault))
             elif not any(_repeats(claim, other) for other in claims):
                 claims.append(claim)
                 borrowers |= {claim} if is_borrowed else set()
+        if claims and self._previous.news.isdisjoint(claims[0].sources):
+            claims.sort(key=lambda claim: not self._tells_grave_news(claim))
         return Judgement(reply_of(claims), dropped, list(self._doubtful(claims, borrowers)))
+
+    def _tells_grave_news(self, claim: Claim) -> bool:
+        """Such a claim leads, also where the model would keep the old headline."""
+        news = self._previous.news.intersection(claim.sources) if self._previous.standing else ()
+        is_grave = any(self._doubts.is_grave(self.sources[source]) for source in news)
+        return is_grave and bool(signals_in(claim.text) & Signal.GRAVE)
+
+    def _or_as_kept(self, claim: Claim, draft: Reply) -> Claim:
+        """Small models write anew what they also keep."""
+        kept = (old for old in self._previous.standing if old in draft.claims)
+        return next((old for old in kept if self._doubts.adds_nothing(claim, old)), claim)
 
     def _is_open_item(self, source: str) -> bool:
         return self._assignment.is_open_item(self.sources[source])
@@ -98,7 +117,22 @@ class Judge:
             claim = Claim(claim.text, (*claim.sources, lender.id))
             terms = self._missing(claim)
         listed = ", ".join(f'"{term[:60]}"' for term in terms[:8])
-        return claim, listed and f"its sources do not have {listed}", is_borrowed
+        return self._dated(claim), listed and f"its sources do not have {listed}", is_borrowed
+
+    def _dated(self, claim: Claim) -> Claim:
+        """A model may copy "this Saturday", which is true for a week at most."""
+        cited = (self.sources[source] for source in claim.sources)
+        days = {
+            relative.date
+            for source in cited
+            if source.date and not source.task
+            for said, relative in in_words(claim.text, source.date)
+            if relative.date and relative.length == 1 and fold(said) in fold(source.text)
+        }
+        if len(days) != 1 or Facts.of(claim.text).dates:
+            return claim
+        dated = Claim(f"{claim.text} ({days.pop()})", claim.sources)
+        return claim if self._assignment.contract.fault_of(dated) else dated
 
     def _missing(self, claim: Claim) -> list[str]:
         return self.grounds([self.sources[cited] for cited in claim.sources]).missing(claim.text)
@@ -147,8 +181,9 @@ class Judge:
             news = [source for source in told if latest and source.date == latest]
         cited = {source for claim in claims for source in claim.sources}
         # No word list knows every way to give bad news, so passing over all of it is doubt enough.
-        if headline in previous.standing and cited.isdisjoint(source.id for source in news):
-            return news
+        keeps = any(claim in previous.standing for claim in claims)
+        if keeps and cited.isdisjoint(source.id for source in news):
+            return [source for source in news if not self._doubts.says_nothing(source)]
         grave = list(filter(self._doubts.is_grave, news))
         return [] if any(source.id in headline.sources for source in grave) else grave
 

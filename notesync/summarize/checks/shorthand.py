@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from notesync.notes.relative_dates import WEEKDAYS, resolve_relative
+from notesync.notes.relative_dates import WEEKDAYS, Relative, resolve_relative
 from notesync.summarize.checks.facts import ENGLISH_NUMBERS, Day
 from notesync.text import fold, words
 from notesync.words import FUNCTION_WORDS
@@ -27,6 +27,8 @@ _SOME_DAY_SOON = re.compile(
     r"|周[一二三四五六日]|星期|曜|明[天日]|昨[天日]|[下来]周|来週|요일",
     re.I,
 )
+_MONTHS_OFF = re.compile(r"\b(?:next|last|\d\d?) ?(?:mos?|mths?|months?|monat\w*|mois)\b", re.I)
+_QUARTER = re.compile(r"\bq([1-4])\b", re.I)
 _SOON = range(-7, 32)
 _MOST_SPANS = 8
 
@@ -55,11 +57,26 @@ def _near(text: str, written: dt.date) -> Iterator[dt.date]:
             yield day
 
 
+def in_words(text: str, written: dt.date) -> Iterator[tuple[str, Relative]]:
+    """Dates such as "next Friday". One with its day in figures stays true as it is."""
+    for relative in resolve_relative(text, written):
+        said = text[relative.start : relative.end]
+        if not any(map(str.isdecimal, said[:2] + said[-4:])):
+            yield said, relative
+
+
 def weekdays_in(text: str) -> set[int]:
     """Also "thurs" and "Mondays"."""
     said = {word.removesuffix("s") for word in words(text) if len(word) > 2}
     said = {word for word in said if len(word) > 2} - {"die", "don", "son", "mar"}
     return {day for name, day in WEEKDAYS.items() if name.startswith(tuple(said))}
+
+
+def months_meant(text: str) -> set[int]:
+    """Those of "Q2". After "in 6 mos" it may be any."""
+    if _MONTHS_OFF.search(text):
+        return set(range(1, 13))
+    return {3 * int(quarter) - back for quarter in _QUARTER.findall(text) for back in range(3)}
 
 
 def _dated(days: Collection[Day], this_year: int) -> Iterator[dt.date]:

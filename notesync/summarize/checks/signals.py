@@ -13,6 +13,7 @@ class Signal(Flag):
     INTENT = auto()  # it is wanted or planned, and so not told as done
     OPEN = auto()
     DONE = auto()
+    SETTLED = auto()  # agreed, paid or finished
     PAST = auto()
     TURN = auto()  # something is no longer as it was
     GRAVE = auto()  # news that a headline must not pass over
@@ -31,7 +32,7 @@ _WORDS = {
         unpaid unsigned unhappy unable unsent unanswered unconfirmed uninsured unavailable unclear
         unresolved unwilling unlikely unchanged undecided unapproved missing missed lack* absent
         fail* refus* declin* reject* denied denies dislik* hate* outstanding owe* owing against
-        rather instead ruled exclud* off free only fehl* abgelehnt unbezahlt manqu* falta*""",
+        avoid* rather instead ruled exclud* off free only fehl* abgelehnt unbezahlt manqu* falta*""",
     Signal.HEDGE: """
         may maybe might could would possib* perhaps probabl* prob likely if unless whether provided
         tentative* provisional* verbal* pencil* tbc tbd consider* thinking hope* hoping condition*
@@ -40,15 +41,19 @@ _WORDS = {
         если""",
     Signal.INTENT: """
         ask* want* plan* expect* should once aim* intend* request* offer* seek* wish* discuss*
-        explor* option* risk* threat* warn* suggest* case wollen möchte* geplant prévu* souhait*
-        previst* quiere*""",
+        explor* option* risk* threat* warn* suggest* case wollen möchte* geplant prévu*
+        souhait* previst* quiere*""",
     Signal.OPEN: """
         still yet open pending overdue due need* must remain* await* wait* will todo next
         noch offen muss müssen soll* steht ausstehend* reste* encore toujours doit faut pendiente*
         aún todavía sigue нужно надо ещё еще""",
-    Signal.DONE: """
-        been was were done sent paid signed booked completed finished delivered went
-        wurde* erledigt gesendet verschickt bezahlt été envoyé* enviad* отправлен*""",
+    Signal.DONE: "been was were went wurde* été",
+    Signal.SETTLED: """
+        done sent paid signed booked completed finished delivered agreed approved accepted confirmed
+        received resolved fixed granted settled renewed hired ordered submitted shipped decided
+        erledigt gesendet verschickt bezahlt unterschrieben beauftragt bestätigt genehmigt zugesagt
+        envoyé* payé* signé* validé* accepté* reçu* enviad* pagad* firmad* aprobad* aceptad*
+        отправлен* оплачен* подписан* согласован*""",
     Signal.PAST: """
         was were had originally initially previously earlier formerly
         war waren wurde* hatte* ursprünglich* zunächst était avait initialement era inicialmente
@@ -57,6 +62,7 @@ _WORDS = {
         now instead actually anymore longer moved moving push* slip* postpon* delay* resched*
         chang* switch* replac* revis* correct* upped raised increas* lower* reduc* cut dropped down
         extend* bump* swap* scrap* left fell paid fixed resolved signed accepted
+        fired lost won ended stopped closed gone dead leaving paused
         jetzt doch statt verschieb* verschob* geändert erhöht gesenkt reporté* décalé* finalement
         désormais ahora pospon* pospu* aplaz* cambi* теперь уже перенес* перенос*""",
     Signal.GRAVE: """
@@ -68,7 +74,8 @@ _PATTERNS = {
     Signal.NEGATION: r"n['’]t\b|\bw/o\b|\bn['’]|[不没未無无]|ない|ません|않|없"
     r"|\bdont\b(?! (?:[nv]ous|l[ae]s?|l|ils?|elles?|on|une?|\d+)\b)",  # not the French word
     Signal.HEDGE: r"\?|可能|也许|如果|かも|予定|検討",
-    Signal.OPEN: r"\bto (?:be|do)\b|[仍还待需]|まだ",
+    Signal.OPEN: r"\bto (?:be|do)\b|\bo/s\b|[仍还待需]|まだ",
+    Signal.SETTLED: r"[已済]",
     Signal.PAST: r"最初|原定|当初|だった",
     Signal.TURN: r"\bafter all\b|\b(?:up|back) to\b|->|→|改[为到成]|推迟|延[期長ば]|変更",
     Signal.GRAVE: r"\bg[ai]ven? notice|\b(?:called|is|it['’]?s) off\b|\bpull\w+ out\b|\bon hold\b"
