@@ -136,6 +136,7 @@ def test_prep_takes_a_part_of_a_name_that_only_one_subject_has(world):
         ("Send the figures @ann", "ann"),
         ("AL: sign", "AL"),
         ("MH: sign", None),
+        ("Legal to review", "Legal"),
         ("Mark will sign", "Mark"),
         ("Ingrid to sign", "Ingrid"),
         ("Orlen Bakery to sign", "Orlen Bakery"),

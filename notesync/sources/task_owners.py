@@ -18,6 +18,9 @@ _OPENING = re.compile(rf"\W*+(?P<name>{_NAME})[*_]*(?:(?P<colon>:)| (?:to|will) 
 _HANDLE = re.compile(r"(?:(?P<before>\w++) )?(?<![\w.])@(?P<name>[^\W\d_][\w.-]*+)(?!\()")
 _WAITING = re.compile(r"\W*+(?:waiting (?:on|for)|awaiting)\b", re.I)
 _MYSELF = frozenset(("i", "me", "we", "us", "myself", "self"))
+_PARTIES = frozenset(
+    "they he she client customer supplier legal finance accounts procurement hr board".split()
+)
 # After "to", these show a destination, as in "Samples to the lab".
 _NO_VERBS = frozenset("the a an my our their his her them be".split())
 # What people put before a colon, or after an @, that is no person.
@@ -53,7 +56,7 @@ class Owners:
             return None
         if _key(name) in self._people or _key(name) in self._me or name in self._initials:
             return name
-        if _key(name) in self._others:
+        if _key(name) in self._others or _key(name) in _PARTIES:
             return name if verb else None  # "Tern: send the quote" only says what it is about
         return name if name.istitle() and _may_be_a_name(name) else None
 
