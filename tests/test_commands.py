@@ -147,8 +147,10 @@ def test_a_run_that_fails_exits_with_1(world, server):
 
 def test_undo_and_history_need_no_daemon(world):
     assert "no earlier summary" in notesync(world.root, "undo", CLIENT, code=1)
+    world.append(DAILY, "\n[[Orlen Bakery]] asked for a price.\n")
+    notesync(world.root, "run", "--once")
     first = world.summary().partition("-->")[2]
-    world.append(DAILY, "\n[[Orlen Bakery]] signed for $900.\n")
+    world.edit(DAILY, "asked for a price", "signed for $900")
     notesync(world.root, "run", "--once")
     assert re.search(r"\n\+ .*signed for", notesync(world.root, "history", CLIENT))
     notesync(world.root, "undo", CLIENT)
