@@ -1,8 +1,8 @@
 """Secrets that only a label gives away: "the password is …", `api_key = …`, a Password column."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 
 from notesync.model.withheld import Kept
 from notesync.notes.regions import Span
@@ -27,8 +27,7 @@ _ACCOUNTS = "card number, card no, credit card, iban".split(", ")
 _VAGUE = "token, secret, key, bearer, authorization, pass, passwords".split(", ")
 _LOGINS = "login, credentials, creds".split(", ")
 _LABELS = (*_PASSWORDS, *_KEYS, *_CODES, *_ACCOUNTS, *_VAGUE, *_LOGINS)
-_FIRST_WORD = re.compile("|".join(re.split("[^a-z]", each)[0] for each in _LABELS).encode())
-SIGNS = {label.replace(" ", gap) for label in _LABELS for gap in (" ", "", "_", "-", "\\_")}
+_WORDS_ONLY = bytes(ord(chr(n).lower()) if n < 128 and chr(n).isalnum() else 32 for n in range(256))
 
 
 def _any_of(labels: list[str]) -> str:
@@ -72,10 +71,28 @@ _USER = re.compile(r"\b(?:user|login)", re.I)
 _USER_THEN_PASSWORD = re.compile(r"[a-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 
 
+def label_starts(text: str) -> list[int]:
+    """The quick guard: where a label may begin."""
+    return sorted({start for _, start, _ in _finder()(_as_words(text), overlapping=True)})
+
+
+def _as_words(text: str) -> bytes:
+    """One byte for each character, in lower case, with a space after every word."""
+    return text.encode("ascii", "replace").translate(_WORDS_ONLY) + b" "
+
+
+@cache
+def _finder() -> Callable[..., list[tuple[int, int, int]]]:
+    from ahocorasick_rs import BytesAhoCorasick
+
+    spellings = {label.replace(" ", gap) for label in _LABELS for gap in ("", " ", "  ")}
+    return BytesAhoCorasick([*map(_as_words, spellings)]).find_matches_as_indexes
+
+
 def after_labels(text: str) -> Iterator[Found]:
     end = 0
-    for start in _FIRST_WORD.finditer(text.encode("ascii", "replace").lower()):
-        label = _ANY_LABEL.match(text, start.start()) if start.start() >= end else None
+    for start in label_starts(text):
+        label = _ANY_LABEL.match(text, start) if start >= end else None
         lead = label and _LEAD.match(text, label.end())
         if label and lead and (span := _value(text, label, lead)):
             end = span[1]

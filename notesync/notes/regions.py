@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from notesync.notes import private
 from notesync.text import has_any
 
 Span = tuple[int, int]
@@ -151,6 +150,8 @@ def _fence_end(lead: str, fence: str) -> re.Pattern[str]:
 
 def comment_spans(text: str, regions: list[Region]) -> list[Span]:
     """What to cut. A comment that only says "private" stays, to hide what it stands in."""
+    from notesync.notes import private  # a quiet run loads this module, and needs no mark
+
     spans = []
     for region in regions:
         if region.mark is Mark.COMMENT:

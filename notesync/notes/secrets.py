@@ -52,9 +52,8 @@ RULES: dict[Rule, Iterable[str]] = {
     token_formats.in_addresses: token_formats.ADDRESS_SIGNS,
     token_formats.ibans: _NUMBERS,
     token_formats.cards: _NUMBERS,
-    labelled.after_labels: labelled.SIGNS,
-    _in_tables: labelled.SIGNS,
 }
+BY_LABEL: tuple[Rule, ...] = (labelled.after_labels, _in_tables)
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.digits).encode(), string.ascii_lowercase.encode() + b"0" * 10
 )
@@ -78,6 +77,7 @@ def rules_for(text: str) -> list[Rule]:
     data = _as_bytes(text)
     wanted = _guard()(data.translate(_PLAIN))
     rules = [rule for rule in RULES if rule in wanted] if wanted else []
+    rules += BY_LABEL if labelled.label_starts(text) else ()
     has_long_run = b"0" * token_formats.LONG_RUN in data.translate(_ALIKE)
     return [token_formats.vendors_keys, *rules] if has_long_run else rules
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notesync.notes import secrets, token_formats
+from notesync.notes import labelled, secrets, token_formats
 from tests.reading.shelf import beside_client, texts_in
 from tests.world import DAILY
 
@@ -181,6 +181,8 @@ PIECES = [
 def test_the_guard_hides_no_match(pieces, spelled):
     text = spelled(" ".join(pieces))
     spared = {*secrets.RULES, token_formats.vendors_keys}.difference(secrets.rules_for(text))
+    labels = {label.start() for label in labelled._ANY_LABEL.finditer(text)}
+    assert labels <= set(labelled.label_starts(text))
     assert not [found for rule in spared for found in rule(text)]
 
 
