@@ -5,7 +5,7 @@ import pytest
 from notesync.config.places import state_folder, vault_folder
 from notesync.store.state import STATE_FILE
 from tests.process import notesync
-from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL
+from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL, Effect
 
 DIARY = "Journal/2031-03-03.md"
 SECRET = "[[Orlen Bakery]] may go bankrupt soon.\n"
@@ -15,6 +15,7 @@ note = "Company.md"
 [kinds.brief]
 note = "Brief.md"
 """
+CUT_THEN_SUMMARIZED = Effect([CLIENT], [CLIENT, CLIENT])
 WAYS_TO_HIDE = {
     "property": lambda world: world.write(DIARY, "---\nprivate: true\n---\n" + SECRET),
     "tag": lambda world: world.edit(DIARY, "soon.", "soon. #private"),
@@ -73,7 +74,7 @@ def test_a_note_that_is_moved_into_an_ignored_folder_is_purged(make_world):
     world.run()
     world.model.prompts.clear()
     world.rename(DIARY, "Vault/2031-03-03.md")
-    assert world.run() == ONE_CALL_ONE_WRITE
+    assert world.run() == CUT_THEN_SUMMARIZED
     assert "bankrupt" not in world.everything_sent()
     assert b"bankrupt" not in stored()
 
@@ -167,7 +168,7 @@ def test_so_is_a_line_that_moves_and_hides_at_once(make_world, hidden):
     world.run()
     world.delete(DIARY)
     world.write("Secrets.md", hidden)
-    assert world.run() == ONE_CALL_ONE_WRITE
+    assert world.run() == CUT_THEN_SUMMARIZED
     world.stop()
     assert b"bankrupt" not in stored()
 

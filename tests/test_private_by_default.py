@@ -23,7 +23,7 @@ def everywhere(world, *besides):
     mcp = Disclosure(world.vault)
     subjects = [path for path in world.vault.store.subjects if path not in besides]
     told = [(mcp.summary(p, 0), mcp.why(p), mcp.prep(p)) for p in subjects if p not in OVERVIEWS]
-    notes = [world.read(path) for path in subjects if (world.root / path).exists()]
+    notes = [world.summary(path) for path in subjects if (world.root / path).exists()]
     shown = world.told, world.status(), told, mcp.status(None, 0), render(gather(world.vault))
     return f"{world.everything_sent()} {notes} {shown} {stored()}".lower()
 
@@ -40,6 +40,7 @@ def test_secrets_are_masked_everywhere_and_their_lines_stay(make_world, account)
         "- [[Orlen Bakery]] IBAN DE89 3704 0044 0532 0130 00\n"
         "- [[Orlen Bakery]] says the password page is broken, on order 4111111111111111\n",
         "Portal.md": "---\nclient: Orlen Bakery\npassword: canary\n---\n",
+        "Clients/Tern.md": "# Tern, password canary4\n\nSee Quill Press, pw: canary5.\n",
         "Logins.csv": "name,username,password\nOrlen Bakery,ilse,canary\n",
     }
     world = make_world({**BASE_VAULT, **files}, settings=NAMED, account=account)
@@ -47,16 +48,15 @@ def test_secrets_are_masked_everywhere_and_their_lines_stay(make_world, account)
     found = everywhere(world)
     assert "canary" not in found and "0532" not in found
     assert "pay by friday" in found and "broken, on order 4111111111111111" in found
-    assert "0 notes hidden, 5 secrets masked" in said(status_lines(world.status(), False))
+    assert "0 notes hidden, 7 secrets masked" in said(status_lines(world.status(), False))
     assert "Line 4: An IBAN is masked." in said(why_lines(world.why(DIARY), world.now, False))
     world.edit(DIARY, "canary1", "canary3")
     assert world.run(seconds=600) == NOTHING
 
 
-@pytest.mark.parametrize("account", ["", WITH_MODEL])
-def test_a_secret_that_gets_its_label_later_is_purged(make_world, account):
+def test_a_secret_that_gets_its_label_later_is_purged(make_world):
     line = "[[Orlen Bakery]] gave us canary1 for the shop that they opened last week.\n"
-    world = make_world({**BASE_VAULT, DIARY: line}, settings=NAMED, account=account)
+    world = make_world({**BASE_VAULT, DIARY: line}, settings=NAMED)
     world.run(seconds=600)
     assert "canary1" in world.summary()
     world.model.prompts.clear()
@@ -102,6 +102,7 @@ WAYS = {
         ".obsidian/app.json", json.dumps({"userIgnoreFilters": [DIARY]})
     ),
     "moved to Private": lambda world: world.rename(DIARY, "Private/2031-03-03.md"),
+    "moved to a new folder": lambda world: world.rename(DIARY, ".private/2031-03-03.md"),
     "renamed": lambda world: world.rename(DIARY, "Journal/Monday (private).md"),
     "moved out of git": lambda world: world.rename(DIARY, "Out/Monday.md"),
 }

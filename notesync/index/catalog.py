@@ -106,8 +106,16 @@ class Catalog:
             return hidden
         if any(notice and self.rules.hides(path) for path, notice in scan.notices.items()):
             return hidden | vanished  # what is hidden is not read, so it could be any
-        names = {path.rpartition("/")[2] for path in self.hidden_files()}
+        # The event of a move may name only where it came from, or a folder that is not entered.
+        found = self._files_named({path.rpartition("/")[2] for path in vanished})
+        names = {name for path, name in found if self.rules.hides(path)}
         return hidden.union(path for path in vanished if path.rpartition("/")[2] in names)
+
+    def _files_named(self, names: set[str]) -> Iterator[tuple[str, str]]:
+        for folder, folders, files in os.walk(self.root):
+            folders[:] = [n for n in folders if n[0] != "." or self.rules.hides(n + "/")]
+            for name in names.intersection(files):
+                yield Path(folder, name).relative_to(self.root).as_posix(), name
 
     def _moved_out_of_git(self, scan: Scan) -> set[str]:
         stamps = self.store.files.stamps

@@ -50,7 +50,7 @@ class IgnoreRules:
         # A hidden folder is entered when `include` may name something in it.
         entered = folders_above(path)[1:] if self._settings.include else []
         notices = (self._by_default(place, path) for place in (*entered, path))
-        return next(filter(None, notices), None) or _by_secret(path) or self._as_twin(path)
+        return next(filter(None, notices), None) or self._as_twin(path) or _by_secret(path)
 
     def for_path(self, path: str) -> tuple[str, Notice] | None:
         """The outermost folder on the way to a path that is never entered, and why."""
