@@ -104,7 +104,7 @@ def test_a_climbing_unchanged_share_names_its_subjects(world):
         world.wait(hours=2)
     world.wait(days=3)
     assert concerns(world) == {}
-    world.model.always = lambda prompt: reply(prompt, "Nothing new.")
+    world.model.always = world.model.last_reply
     for number in range(10):
         world.append(DAILY, f"\nNoise {number} of [[Orlen Bakery]].\n")
         world.wait(hours=2)

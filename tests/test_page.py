@@ -13,6 +13,7 @@ from notesync.report.page import data, gather, render
 from notesync.summarize.providers import ProviderError
 from notesync.vault import Vault
 from tests.process import notesync
+from tests.test_loops import stamp, with_plugin
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
 EXPORT = "Sync/Export.md"
@@ -109,9 +110,8 @@ def test_a_loop_shows_even_if_every_call_changes_the_summary(world):
 
 
 def test_an_echo_that_has_been_held_shows_as_a_loop(world):
-    for run in range(5):
-        world.write(EXPORT, f"---\nclient: Orlen Bakery\nrun: {run}\n---\n")
-        world.run(seconds=5)
+    world.tick_task()
+    with_plugin(world, stamp(world, "touched"))
     assert world.verdict().state == "held"
     assert "like an echo" in gather(world.vault).suspects.shown[0].sign
 
@@ -257,6 +257,18 @@ def test_every_change_behind_a_version_can_be_opened(world, visit):
     assert tab.locator("article .cause:visible").count() == 3
     tab.get_by_text("5 more changes").click()
     assert tab.locator("article .cause:visible").count() == 8
+
+
+def test_a_lost_deal_comes_before_the_ticks_that_went_with_it(make_world, visit):
+    tasks = "".join(f"- [ ] Job {job} for [[Orlen Bakery]]\n" for job in "abc")
+    files = {**BASE_VAULT, DAILY: tasks, "Pipeline.csv": "Client,Stage\nOrlen Bakery,Proposal\n"}
+    world = make_world(files, account="")
+    world.run()
+    world.edit(DAILY, "[ ]", "[x]")
+    world.edit("Pipeline.csv", "Proposal", "Lost")
+    world.run()
+    causes = visit(world).locator("article").first.locator(".cause").all_text_contents()
+    assert ["Lost" in cause for cause in causes] == [True, False, False, False]
 
 
 def test_a_change_at_the_end_of_a_long_paragraph_can_be_seen(world, visit):

@@ -5,14 +5,30 @@ from notesync.sources import coming
 from notesync.text import fold, short_hash, words
 from notesync.words import CLIENT_KEYS, DEAL_KEYS, STAGE_KEYS
 
-_NAME_COLUMNS = (*CLIENT_KEYS, *DEAL_KEYS, "name")
+# With the names that the exports of common CRMs give them.
+_CLIENT_COLUMNS = (
+    *CLIENT_KEYS,
+    *(f"{key} name" for key in CLIENT_KEYS),
+    *("associated company", "organization", "organisation", "name"),
+)
+_TITLE_COLUMNS = (*DEAL_KEYS, *(f"{key} name" for key in DEAL_KEYS), "title")
+_NAME_COLUMNS = (*_CLIENT_COLUMNS, *_TITLE_COLUMNS)
 _CLOSED_STAGES = frozenset(["won", "lost"])
 _NO_STEP = ("", "-", "–", "none", "n/a")
 
 
+def client(row: Source) -> str:
+    return row.cell(*_CLIENT_COLUMNS)
+
+
+def title(row: Source) -> str:
+    return row.cell(*_TITLE_COLUMNS)
+
+
 def name(row: Source) -> str:
-    """Its client's, or else its own."""
-    return row.cell(*CLIENT_KEYS, "name", *DEAL_KEYS)
+    """Under columns that we do not know, a row opens with its name."""
+    first = row.cells[0][1]
+    return client(row) or title(row) or (first if first != stage(row) else "")
 
 
 def stage(row: Source) -> str:

@@ -137,6 +137,22 @@ def test_what_a_line_weighs(text, expected):
     assert weight(text) is expected
 
 
+def test_a_reminder_does_not_lead():
+    files = {"2030-05-01.md": "[[Tern Pottery]] rang at noon.", DAY: "Must call [[Tern Pottery]]"}
+    assert lines(files)[0] == "2030-05-01: Tern Pottery rang at noon."
+
+
+def test_a_deal_is_named_whatever_the_export_calls_its_columns(make_world):
+    exports = {
+        "Hub.csv": "Deal Name,Associated Company,Deal Stage,Amount\nSite,Hazel Farm,Lead,900\n",
+        "Odd.csv": "Who,Stage\nReed Dental,Proposal\n",
+    }
+    world = make_world(exports, settings=NAMED, account="")
+    world.run(seconds=300)
+    pipeline = shown(world, "company.md")[-1]
+    assert pipeline == "Pipeline: Hazel Farm, 900 (Lead); Reed Dental (Proposal)."
+
+
 def test_a_note_that_is_dated_ahead_is_a_plan_and_no_news():
     agenda = "---\ndate: 2031-03-02\nclient: Tern Pottery\n---\n- They agreed to $900?\n"
     assert lines({DAY: "[[Tern Pottery]] rang at noon.", "Spring review.md": agenda}) == [
@@ -161,6 +177,9 @@ def test_with_nothing_to_say_there_is_no_block_and_no_further_work(make_world):
     world = make_world({CLIENT: "They bake rye.\n\n- [ ] Taste it\n"}, account="")
     assert world.run().writes == []
     assert world.verdict().state == "fresh"
+    assert world.restart() == NOTHING
+    world.lose_state()
+    assert world.run().writes == []
     assert world.restart() == NOTHING
     world.write(DAILY, "[[Orlen Bakery]] rang at noon.\n")
     assert world.run().writes == [CLIENT]

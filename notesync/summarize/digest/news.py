@@ -6,7 +6,9 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from notesync.model.sources import Match, Progress, Source
+from notesync.notes.labelled import MASK
 from notesync.sources.story import is_bare_task
+from notesync.sources.telling import Telling, telling
 from notesync.summarize.digest import phrases
 from notesync.summarize.digest.weight import Weight, weight
 from notesync.text import words
@@ -56,6 +58,7 @@ def latest(dated: Iterable[Source]) -> list[Line]:
     lines = sorted(_weighed(dated), key=lambda line: line[:3], reverse=True)
     if not (newest := next((line for line in lines if says_something(line.source)), None)):
         return []
+    events = (line for line in lines if _is_event(line) and says_something(line.source))
     weighty = [
         line
         for line in lines
@@ -66,19 +69,25 @@ def latest(dated: Iterable[Source]) -> list[Line]:
     # Good news settles, and gives way to a later worry. An ending stands until it is reversed.
     leads = turns if turns and turns[0].weight is Weight.ENDING else weighty
     leads = [line for line in leads if line.weight > Weight.MONEY] or leads
-    before = (line for line in lines if line.day < newest.day and line.weight >= Weight.PLAIN)
     days = groupby(weighty, key=lambda line: line.day)
     few_a_day = [line for _, day in days for line in islice(day, _MOST_OF_A_DAY)]
     few_a_day.sort(key=lambda line: line.weight is Weight.MONEY)
-    wanted = [*leads[:1], newest, *few_a_day]
+    wanted = [*leads[:1], *islice(events, 1), *few_a_day, newest]
     if len({line.source.id for line in wanted}) < 2:
-        wanted += islice(before, 1)
+        before = (line for line in events if line.day < newest.day)
+        wanted += islice((line for line in before if line.weight is not Weight.LABEL), 1)
     by_text: dict[str, Line] = {}  # a line may be copied from day to day
     for line in wanted:
         if len(by_text) < _MOST_LINES and says_something(line.source):
             by_text.setdefault(phrases.telling(line.source), line)
     lead, *rest = by_text.values()
     return [lead, *sorted(rest, key=lambda line: line[:3], reverse=True)]
+
+
+def _is_event(line: Line) -> bool:
+    """A reminder or a noted password tells of nothing that took place."""
+    text = line.source.text
+    return MASK not in text and telling(text, "", line.day) != {Telling.NOTHING}
 
 
 def _weighed(dated: Iterable[Source]) -> Iterator[Line]:

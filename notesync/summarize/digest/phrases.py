@@ -15,8 +15,6 @@ from notesync.sources import deals
 from notesync.summarize.digest.weight import is_attendance, weight
 from notesync.text import fold, words
 from notesync.words import (
-    CLIENT_KEYS,
-    DEAL_KEYS,
     FUNCTION_WORDS,
     VALUE_KEYS,
 )
@@ -200,8 +198,8 @@ def _without_noise(text: str) -> str:
 
 def deal(row: Source, *, with_client: bool = True, with_title: bool = True) -> str:
     """As in "Orlen Bakery, 2027 renewal, $18,500 (Negotiation)"."""
-    client = row.cell(*CLIENT_KEYS, "name") if with_client else ""
-    title = row.cell(*DEAL_KEYS) if with_title or not client else ""
+    client = deals.name(row) if with_client else ""
+    title = deals.title(row) if (with_title or not client) and deals.title(row) != client else ""
     what = ", ".join(filter(None, [client, title, row.cell(*VALUE_KEYS)]))
     return f"{what} ({deals.stage(row)})" if what else deals.stage(row)
 
