@@ -6,7 +6,7 @@ from collections import Counter
 from notesync.health.checkup import last_checkup
 from notesync.health.self_check import check
 from notesync.summarize.providers import ProviderError
-from tests.model import is_review, reply
+from tests.model import is_review
 from tests.world import CLIENT, DAILY, WITH_MODEL
 
 HOUR = 3600
@@ -104,9 +104,12 @@ def test_a_climbing_unchanged_share_names_its_subjects(world):
         world.wait(hours=2)
     world.wait(days=3)
     assert concerns(world) == {}
-    world.model.always = world.model.last_reply
+    world.write("Export.md", "[[Orlen Bakery]] was synced in run 99.\n")
+    world.run()
+    keep_all = json.dumps({"headline": 1, "keep": [2, 3, 4, 5, 6], "points": []})
+    world.model.always = lambda prompt: None if is_review(prompt) else keep_all
     for number in range(10):
-        world.append(DAILY, f"\nNoise {number} of [[Orlen Bakery]].\n")
+        world.write("Export.md", f"[[Orlen Bakery]] was synced in run {number}.\n")
         world.wait(hours=2)
     message = concerns(world)["unchanged"].message
     assert "climbing" in message

@@ -231,7 +231,7 @@ def test_a_crowded_brief_still_has_the_meeting_the_news_and_who_is_quiet(make_wo
     world = make_world({**MESSY, "Chores.md": chores}, settings=BRIEF, account="")
     world.run()
     brief = world.summary("Brief.md")
-    wanted = ("Overdue", "Due today", "Price talk", "Renewal", "unhappy", "Gone quiet")
+    wanted = ("Overdue", "Due today", "Price talk", "Renewal", "Also: ", "unhappy", "Gone quiet")
     assert [part for part in wanted if part not in brief] == []
 
 

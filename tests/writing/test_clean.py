@@ -106,7 +106,7 @@ def test_a_public_vault_with_every_note_a_subject_comes_back_byte_for_byte(
     written = world.run().writes
     subjects = world.vault.store.subjects
     assert written
-    assert sorted(written) == sorted(p for p, s in subjects.items() if not (s.empty or s.hold))
+    assert sorted(written) == sorted(path for path, subject in subjects.items() if subject.block)
     assert not [v.reason for v in world.vault.verdicts(written).values() if v.state != "fresh"]
     assert run_clean(world).kept == {}
     assert files_in(world.root) == before

@@ -58,9 +58,12 @@ def _named(source: Source, text: str) -> str:
     return f"{source.about} – {text}" if source.about else text
 
 
+def _what(source: Source) -> str:
+    return _named(source, phrases.undated(phrases.wording(source)))
+
+
 def _line(source: Source, label: str) -> Claim:
-    text = phrases.sentence(_named(source, phrases.undated(phrases.wording(source))))
-    return Claim(f"{label}: {text}", (source.id,))
+    return Claim(f"{label}: {phrases.sentence(_what(source))}", (source.id,))
 
 
 def _task(source: Source, label: str) -> Claim:
@@ -77,12 +80,18 @@ def _ahead(sources: list[Source], room: int) -> list[Claim]:
 
     others = sorted((s for s in sources if not s.task), key=day)
     tasks = sorted((s for s in sources if s.task), key=day)
-    for_others = max(room - len(tasks), room - room // 3)
-    chosen = _worded([*others[:for_others], *tasks])[:room]
+    lines = room if len(sources) <= room else room - 1  # the last line then has the rest
+    for_others = max(lines - len(tasks), lines - lines // 3)
+    ranked = [s for s in (*others[:for_others], *tasks, *others[for_others:]) if phrases.wording(s)]
+    rest = sorted(ranked[lines:], key=lambda source: (bool(source.task), day(source)))
     return [
-        _line(source, f"{source.falls_on:%a} {source.falls_on}" if source.falls_on else "Due today")
-        for source in sorted(chosen, key=day)
+        *(_line(source, _when(source)) for source in sorted(ranked[:lines], key=day)),
+        *on_one_line("Also", [(s, f"{_what(s).rstrip('.')} ({_when(s)})") for s in rest]),
     ]
+
+
+def _when(source: Source) -> str:
+    return f"{source.falls_on:%a} {source.falls_on}" if source.falls_on else "Due today"
 
 
 def _moved(sources: list[Source]) -> list[Claim]:
