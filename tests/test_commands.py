@@ -234,7 +234,7 @@ def test_init_shows_what_it_found_and_touches_no_note(folder):
         "client (1): Orlen Bakery",
         "Templates/",
         "musing",
-        "To do: Send quote",
+        "☐ Send quote",
         "about $",
     ):
         assert part in said
@@ -257,7 +257,7 @@ def test_init_suggests_kinds_when_there_are_no_subjects(make_world):
     world.delete("notesync.toml")
     said = notesync(world.root, "init", typed="wines\ny\ndigest\n")
     assert "wines: 3 notes, by folder" in said
-    assert "3 written" in notesync(world.root, "run", "--once")
+    assert "3 fresh. 0 written.\n3 notes have no block" in notesync(world.root, "run", "--once")
 
 
 def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, server, monkeypatch):

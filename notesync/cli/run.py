@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from notesync.causes import Cause
 from notesync.cli.progress import Pass, tell_log, tell_terminal
 from notesync.cli.terminal import say, show, show_json
 from notesync.config.places import find_vault
@@ -47,6 +48,8 @@ def show_outcome(vault: Vault, paths: list[str] | None, written: int | None = No
     tally = ", ".join(f"{states[state]:,} {state}" for state in State if states[state])
     wrote = "" if written is None else f" {written:,} written."
     say(f"{count(len(verdicts), 'subject')}{tally and ': '}{tally}.{wrote}")
+    if bare := sum(verdict.cause is Cause.NOTHING_TO_ADD for verdict in verdicts.values()):
+        say(f"{count(bare, 'note has', 'notes have')} no block, which would only repeat the note.")
     if not verdicts:
         say("`notesync init` suggests kinds of notes to summarize.")
 

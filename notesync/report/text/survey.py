@@ -31,6 +31,7 @@ def survey_lines(survey: Survey) -> Iterator[Line]:
         path, (headline, *points) = survey.preview
         yield from (Line(), Line(f"A preview of {path}, from the built-in digest:", "strong"))
         yield from (Line(f"  {headline}"), *(Line(f"  - {point}") for point in points), Line())
+    if survey.estimate.calls:
         yield Line("The digest is free. A first run with a model would cost:")
         yield from estimate_lines(survey.estimate, itemised=False)
     yield from glance_lines(survey.unmatched)
