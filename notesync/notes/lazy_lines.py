@@ -3,11 +3,12 @@
 import re
 
 from notesync.notes import private
-from notesync.notes.lead_ins import STAMP, runs_on
+from notesync.notes.lead_ins import STAMP, changes_topic, is_aside, runs_on
 
 _BULLET = r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) "
 _BELOW_A_BULLET = re.compile(
-    rf"\n({_BULLET}(\[.\] )?[^\n]*+)(?=\n(?!{_BULLET})((?:[\w\[]|\*\*)[^\n]*+))"
+    rf"\n({_BULLET}(\[.\] )?.*+(?:\n(?!{_BULLET})[ \t]++\S.*+)*+)"
+    rf"(?=\n(?!{_BULLET})((?:[\w\[]|\*\*).*+)(\n{_BULLET})?)"
 )
 _LEAD_IN = re.compile(
     r"(?:\*\*[^*]++\*\*:?|\[\[[^\[\]]*+\]\]:?|[\w ]{1,30}+:)\s*$"
@@ -26,8 +27,10 @@ def set_off_from_bullets(text: str) -> str:
 
 
 def _ended(found: re.Match[str]) -> str:
-    bullet, box, below = found.groups()
-    is_new = _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
+    bullet, box, below, next_bullet = found.groups()
+    is_label = next_bullet and ":" not in below and changes_topic(below.rstrip())
+    is_topic = below[0].isupper() and (is_label or is_aside(below))
+    is_new = is_topic or _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
     # A mark on either line hides both.
     is_joined = not is_new or runs_on(bullet.rstrip(), "") or private.may_be_in(bullet + below)
     return found[0] if is_joined else found[0] + "\0"  # no note holds a NUL

@@ -5,61 +5,24 @@ from collections.abc import Callable
 from enum import IntEnum
 
 from notesync.notes.links import ANY_LINK
+from notesync.notes.meeting_words import (
+    ATTENDEE_KEYS,
+    CLERICAL_KEYS,
+    CONNECTIVES,
+    MEALS,
+    MEETINGS,
+    NEVER_VERBS,
+    OUTCOMES,
+    PARTS_OF_A_MEETING,
+    SORTS_OF_MEETING,
+    TASK_LISTS,
+    TOPIC_KEYS,
+)
 from notesync.text import fold, words
 
-
-def _phrases(text: str) -> frozenset[str]:
-    return frozenset(phrase.strip() for phrase in text.split(","))
-
-
-MEETINGS = _phrases(
-    """call, meeting, mtg, sync, 1:1, 1-1, 1on1, 1-on-1, one-on-one, check-in, checkin, catch-up,
-    catch up, catchup, chat, conversation, discussion, interview, review, demo, kickoff, kick-off,
-    workshop, session, standup, stand-up, retro, debrief, visit, notes, minutes, update, zoom, qbr,
-    telefonat, anruf, gespräch, termin, treffen, besprechung, besuch, appel, réunion, rendez-vous,
-    llamada, reunión, riunione, chiamata, gesprek, overleg, reunião, spotkanie, rozmowa"""
-)
-_MEALS = _phrases("lunch, coffee, dinner, breakfast, drinks, walk, mittagessen, kaffee, déjeuner")
-_SORTS_OF_MEETING = _phrases(
-    """phone, video, zoom, teams, quick, short, long, brief, good, great, weekly, monthly, daily,
-    quarterly, annual, morning, afternoon, intro, discovery, sales, status, planning, renewal, site,
-    onsite, on-site, client, project, budget, design, sprint, steering, onboarding, follow-up,
-    first, second, final, kurzes, kurzer"""
-)
-ATTENDEE_KEYS = _phrases(
-    """attendees, attendee, attending, attendance, present, participants, with,
-    meeting with, teilnehmer, teilnehmende, anwesend, présents, asistentes, aanwezig"""
-)
-TOPIC_KEYS = _phrases("client, customer, company, account, project, re, topic, kunde, projekt")
-# Whoever is named under one of these is not what the note is about.
-CLERICAL_KEYS = _phrases(
-    """notetaker, note taker, note takers, notetakers, notes by, minutes by, minute taker,
-    scribe, secretary, recorder, recorded by, transcribed by, written by, created by, prepared by,
-    edited by, reviewed by, author, authors, timekeeper, cc, bcc, absent, apologies, regrets,
-    excused, not present, see also, referred by, introduced by, competitor,
-    competitors, protokoll, protokollant, protokollantin, autor, entschuldigt, abwesend"""
-)
-# Under such a heading or label, the topic is still the one above it.
-_OUTCOMES = _phrases(
-    """action items, action item, actions, action, action points, next steps, next step,
-    follow up, follow ups, followup, followups, decisions, decision, decided, agreed, outcome,
-    outcomes, nächste schritte, ergebnis, ergebnisse, entscheidungen, beschlüsse"""
-)
-_PARTS_OF_A_MEETING = _phrases(
-    """next, date, time, where, location, summary, agenda, discussion, notes, note, minutes,
-    takeaways, key takeaways, key points, questions, open questions, risks, concerns, blockers,
-    feedback, background, context, important, status, budget, timeline, deadline, notizen,
-    offene punkte, zusammenfassung"""
-)
-_TASK_LISTS = _phrases("tasks, todo, todos, to do, to dos, aufgaben")
-
-_CONNECTIVES = _phrases(
-    """a, about, an, and, as, at, because, before, but, by, for, from, if, in, of, on, or, our,
-    since, that, the, their, to, until, via, while, with, und, mit, von, für, um"""
-)
-
 STAMP = (
-    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d ?[ap]m)"
+    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[012]\d\.[0-5]\d(?= )"
+    r"|[01]?\d ?[ap]m)"
     r"(?: ?[-–] ?[012]?\d:[0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
 )
 _TIME = re.compile(rf"{STAMP}[ :|–—-]*", re.I)
@@ -67,23 +30,30 @@ _ORNAMENT = re.compile(r"[^\w\[#@]*")  # such as an emoji
 _ASIDE = re.compile(r" \([^()]*\)$")
 _LABEL = re.compile(r"((?:\[\[[^\[\]]*\]\]|[^:\[.!?]){1,60}+)(?:::? |::?$)")
 _DASHED = re.compile(r" [-–—|] |: |, ")
+_TOPIC = re.compile(r" (?:about|re|on|über|zum?) ")
 _AND = re.compile(r" ?[,&+/;] ?| (?:and|und|x|<>) ")
-_MEETING = "|".join(sorted(MEETINGS, key=len, reverse=True))
-_SORT = "|".join(_SORTS_OF_MEETING)
+_MEETING = "|".join(sorted(MEETINGS | MEALS, key=len, reverse=True))
+_SORT = "|".join(SORTS_OF_MEETING)
 _WITH = r"(?: (?:with|w/|mit|avec|con|met|com|z|at|bei|from|von|on|re)[ :]| ?[:–—] | - )"
 _MEETING_WITH = re.compile(
-    rf"(?:(?:{_SORT}|{_MEETING}|notes from(?: the)?) ){{0,3}}(?:{_MEETING}){_WITH}|meeting |re:? ",
+    rf"(?:(?:{_SORT}|{_MEETING}|notes from(?: the)?) ){{0,3}}(?:{_MEETING}){_WITH}"
+    rf"|(?:(?:{_SORT}) (?:{_MEETING})|{'|'.join(NEVER_VERBS)}),? (?=[\[#]|(?-i:[A-Z]))|re:? ",
     re.I,
 )
 _NAMED_MEETING = re.compile(rf"(?:['’]s)?(?: (?:{_SORT}|{_MEETING})){{0,2}} (?:{_MEETING})$", re.I)
 _ENCOUNTER = re.compile(
-    rf"(?:had an? )?(?:[\w-]+ ){{0,2}}(?:{_MEETING}|{'|'.join(_MEALS)}){_WITH}"
-    r"|(?:met|spoke|talked|chatted|caught up|visited|called|rang|phoned|saw) ",
+    rf"(?:had an? )?(?:[\w-]+ ){{0,2}}(?:{_MEETING}){_WITH}"
+    r"|(?:met|spoke|talked|chatted|caught up|visited|(?P<briefly>called|rang|phoned|saw)) ",
     re.I,
 )
 _NOT_HELD = re.compile(
     r"(?:no|missed|cancell?ed|skipped|(?:re)?scheduled?|book|booked|plan|prep\w*|arrange|need) ",
     re.I,
+)
+# A line with one of these says something by itself, though it has no full stop.
+_STATES = re.compile(
+    r" (?:is|was|were|has|had|went|will|ran|took|got|rang|paid|sent|says|said|wants|\w+n['’]t"
+    r"|[a-z]{3,}ed|tomorrow|next \w+|war|ist|wurde|hat|morgen)\b"
 )
 _PRONOUN = re.compile(r"(?:they|their|she|he|her|his|sie|er|ihre?|seine?|ils|elles?)\b", re.I)
 _ELSEWHERE = re.compile(
@@ -112,7 +82,7 @@ class Reach(IntEnum):
 
     NOTHING = 0
     ATTACHED = 1  # the bullets directly below: "Rang Tern"
-    LIST = 2  # the next list: "Lunch with Ann"
+    LIST = 2  # the next list: "Met Ann"
     NEXT = 3  # the next list or paragraph: "Tern wrote:"
     SECTION = 4  # as a heading would: "Call with Tern"
 
@@ -134,13 +104,13 @@ def reach_of(line: str, is_bold: bool, is_name: IsName) -> Reach:
     if line.endswith(":"):
         return Reach.NEXT
     if stamp:
-        return Reach.SECTION if _length(line) <= 3 else Reach.LIST
+        return Reach.LIST if _states(line) or _length(line) > _MOST_WORDS else Reach.SECTION
     if line[:1] == "#" and all(word[0] == "#" for word in line.split()):
         return Reach.LIST
     if _length(line) > _MOST_WORDS or _NOT_HELD.match(line):
         return Reach.NOTHING
     if encounter := _ENCOUNTER.match(line):
-        return Reach.LIST if " " in encounter[0].strip() else Reach.ATTACHED
+        return Reach.ATTACHED if encounter["briefly"] or _states(line) else Reach.LIST
     opening = ANY_LINK.match(line)
     is_topic = are_names(_DASHED.split(line)[0], is_name) or (opening and _length(line) <= 4)
     return Reach.ATTACHED if is_topic else Reach.NOTHING
@@ -157,7 +127,7 @@ def is_title(line: str, is_name: IsName) -> bool:
     line = _ASIDE.sub("", line[ornament.end() if ornament else 0 :].rstrip(": "))
     if are_names(line, is_name):
         return True
-    if _length(line) > _MOST_WORDS:
+    if _length(line) > _MOST_WORDS or _states(line):
         return False
     names = _NAMED_MEETING.sub("", line).rstrip(" :–—-")
     return bool(_MEETING_WITH.match(line)) or are_names(names, is_name)
@@ -204,11 +174,11 @@ def is_header_line(line: str) -> bool:
 def follows_up(heading: str, loosely: bool) -> bool:
     """Loosely, also by a word that a diary might use for something else."""
     key = key_of(heading[:60])
-    return key in _OUTCOMES or (loosely and (key in _PARTS_OF_A_MEETING or key in _TASK_LISTS))
+    return key in OUTCOMES or (loosely and (key in PARTS_OF_A_MEETING or key in TASK_LISTS))
 
 
 def _is_part(label: str) -> bool:
-    return follows_up(label, loosely=True) and key_of(label) not in _TASK_LISTS
+    return follows_up(label, loosely=True) and key_of(label) not in TASK_LISTS
 
 
 def is_aside(text: str) -> bool:
@@ -229,7 +199,11 @@ def runs_on(line: str, following: str) -> bool:
         return False
     last = fold(line.rpartition(" ")[2])
     is_lower = following[:1].islower() and not label_of(following)
-    return is_lower or last.endswith(",") or last in _CONNECTIVES
+    return is_lower or last.endswith(",") or last in CONNECTIVES
+
+
+def _states(line: str) -> bool:
+    return bool(_STATES.search(_TOPIC.split(ANY_LINK.sub("_", line))[0]))
 
 
 def _length(line: str) -> int:

@@ -47,6 +47,7 @@ def _reindent(lines: list[str]) -> list[str]:
         if not bullet and not rest.strip():
             after_blank = True
             continue
+        after_blank |= line.startswith("\r")  # as `set_off_from_bullets` marks one
         if quote.count(">") != depth and (quote or bullet or after_blank):
             items, depth = [], quote.count(">")
         typed = len(indent.expandtabs(4))

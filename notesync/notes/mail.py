@@ -16,7 +16,7 @@ _HEADERS = {
 }
 _HEADER = {word: header for header, spellings in _HEADERS.items() for word in spellings.split()}
 MAY_BE_MAIL = re.compile(
-    rf"^[ \t>*_]*+(?:{'|'.join(_HEADERS['from'].split())})[ *_]*+:", re.I | re.M
+    rf"^[ \t\r>*_]*+(?:{'|'.join(_HEADERS['from'].split())})[ *_]*+:", re.I | re.M
 )
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|hallo|liebe[rs]?|sehr geehrter?|guten tag|bonjour|hola)"
@@ -58,9 +58,9 @@ def _header(line: Line) -> tuple[str, str]:
 
 
 def _opens_mail(node: Node) -> bool:
-    if len(node.lines) < 2 or ":" not in node.text:
+    if ":" not in node.text:
         return False
-    headers = dict(map(_header, node.lines[:8]))
+    headers = dict(map(_header, node.paragraph_lines[:8]))
     # A journey, too, has a From, a To and a Date.
     return "from" in headers and ("subject" in headers or "@" in headers["from"])
 
@@ -71,7 +71,7 @@ def _goes_on(first: Node, node: Node) -> bool:
 
 
 def _mail(nodes: list[Node]) -> Iterator[Node]:
-    first = nodes[0]
+    first = nodes[0].cut_to(nodes[0].paragraph_lines, nodes[0].children)
     start = next(n for n, line in enumerate(first.lines) if _header(line)[0])
     headers: dict[str, str] = {}
     end = start

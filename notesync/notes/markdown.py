@@ -32,10 +32,10 @@ _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 def parse(text: str, wanted: Wanted | None = None) -> list[Node]:
     """Links become wikilinks, emphasis is dropped, and a passage keeps its line breaks."""
-    text = straightened(text)
+    text = straightened(set_off_from_bullets(text))
     text = skimmed(text, wanted) if wanted else text
     try:
-        return _Builder(set_off_from_bullets(text)).build() if text else []
+        return _Builder(text).build() if text else []
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # how a fault in the Rust parser arrives
             raise
@@ -144,7 +144,7 @@ class _Builder:
             self.in_new_quote |= name == "BlockQuote"
             self.quotes += name == "BlockQuote"
         elif name == "TableRow":
-            self.advance(offset)
+            self.leaf = Node(Shape.ROW, self.advance(offset))  # to gather its footnotes
         elif name == "FootnoteDefinition":
             self.flush()
             self.footnote = detail
@@ -172,8 +172,9 @@ class _Builder:
         elif name == "TableHead":
             self.columns, self.values = self.values, []
         elif name == "TableRow":
-            self.place(row(self.line, self.columns, self.values))
-            self.values = []
+            assert self.leaf
+            self.place(row(self.leaf.line, self.columns, self.values)).extras = self.leaf.extras
+            self.values, self.leaf = [], None
         elif name == "HtmlBlock":
             self.parts[:] = [_HTML_TAG.sub(" ", "".join(self.parts))]
             self.flush()

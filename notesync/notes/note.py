@@ -12,7 +12,7 @@ from notesync.model.subjects import Block, Notice, Treatment
 from notesync.model.withheld import Part
 from notesync.notes import block, dates, hiding, links, private, secrets, withholding
 from notesync.notes.generated import Bookkeeping, output_spans
-from notesync.notes.lead_ins import MEETINGS
+from notesync.notes.meeting_words import MEETINGS
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Field, Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number

@@ -133,11 +133,7 @@ class Outline:
             elif "template" in self._take_block_fields(node):
                 return False
         text = _without_syntax(node.text)
-        if (
-            node.shape is Shape.PARAGRAPH
-            and not node.lines
-            and ("\n" in text or node.bold_lines)
-        ):
+        if node.shape is Shape.PARAGRAPH and not node.lines and ("\n" in text or node.bold_lines):
             node.lines = self._lines(node, node.line, text.split("\n"), ())
         node.text = text = tidy(text)
         node.task = task_in(text, node.shape is Shape.ITEM, self._dialect.tasks)

@@ -20,7 +20,7 @@ _GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] [^\s|]|(?<=\n\n)\S)")
 _SPANS_BLANK_LINES = ("```", "~~~", "<", "%%")  # code, HTML and comments
 _HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
 _MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")
-_MAY_BE_A_LABEL = re.compile(r"\n[ >*_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
+_MAY_BE_A_LABEL = re.compile(r"\n[ \r>*_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
 
 
 def skimmed(text: str, wanted: Wanted) -> str:

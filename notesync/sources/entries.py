@@ -8,6 +8,7 @@ from msgspec import Struct
 from notesync.model.sources import Match, Via
 from notesync.notes import lead_ins
 from notesync.notes.lead_ins import Reach, key_of, label_of
+from notesync.notes.meeting_words import CLERICAL_KEYS
 from notesync.notes.node import Line, Node
 from notesync.sources.directory import Mentions
 from notesync.sources.found import Found
@@ -129,4 +130,4 @@ class Entries:
 
 
 def is_clerical(text: str) -> bool:
-    return ":" in text[:40] and key_of(label_of(text)) in lead_ins.CLERICAL_KEYS
+    return ":" in text[:40] and key_of(label_of(text)) in CLERICAL_KEYS

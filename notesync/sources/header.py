@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from notesync.model.sources import Cells, Match, SourceType, Via
 from notesync.notes.block import headline_of
-from notesync.notes.lead_ins import CLERICAL_KEYS, key_of
+from notesync.notes.lead_ins import key_of
+from notesync.notes.meeting_words import CLERICAL_KEYS
 from notesync.notes.node import Line
 from notesync.notes.note import Note
 from notesync.notes.properties import Field, Properties, field_in
@@ -17,7 +18,7 @@ from notesync.text import fold
 
 _LABEL_KEYS = ("type", "category", "categories", "status", "aliases", "alias")
 _NAMING_KEYS = ("title", "from", "sender")  # any mention there is the note's subject
-_NEIGHBOUR_KEYS = ("previous", "prev", "next")
+_ASIDE_KEYS = ("previous", "prev", "next", "description", "summary", "note", "notes", "comment")
 
 
 class _Property(Struct, frozen=True):
@@ -128,7 +129,7 @@ class Header:
         how = Via(Match.PROPERTY, key)
         outright = dict.fromkeys(sorted(filter(None, named - {path})), how)
         passing = dict.fromkeys(sorted(in_passing - {path}), how)
-        is_clerical = outright and (key_of(key) in CLERICAL_KEYS or key in _NEIGHBOUR_KEYS)
+        is_clerical = outright and (key_of(key) in CLERICAL_KEYS or key in _ASIDE_KEYS)
         return ({}, outright | passing) if is_clerical else (outright, passing)
 
     def _emit(self, readers: Mentions, properties: list[_Property], above: Above = TOP) -> None:

@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from notesync.model.sources import Match, Via
 from notesync.notes import lead_ins
-from notesync.notes.lead_ins import ATTENDEE_KEYS, TOPIC_KEYS, Reach, key_of, label_of
+from notesync.notes.lead_ins import Reach, key_of, label_of
+from notesync.notes.meeting_words import ATTENDEE_KEYS, TOPIC_KEYS
 from notesync.notes.node import Node, Shape
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.entries import Entries, Entry, is_clerical

@@ -1,6 +1,7 @@
 """A vault held in memory and read once: what is a subject, and what its sources are."""
 
 import datetime as dt
+from collections import defaultdict
 
 from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
@@ -27,10 +28,10 @@ class Shelf:
         readings, recognizer = self.readings.values(), Recognizer(self.settings.kinds, {})
         subjects = (recognizer.subject(reading.note) for reading in readings if reading.note)
         self.subjects = {subject.path: subject for subject in subjects if subject}
-
-        def namesakes(name):
-            return [path for path in files if name_key(title_of(path)) == name]
-
+        by_name = defaultdict(list)
+        for path in files:
+            by_name[name_key(title_of(path))].append(path)
+        namesakes = by_name.__getitem__
         identities = {path: subject.identity for path, subject in self.subjects.items()}
         self.directory = Directory(identities, namesakes)
         embeds = Embeds(namesakes, lambda path: ParsedFile.of(path, files[path], self.settings))

@@ -66,13 +66,17 @@ def assert_owns(text, path=DAILY, subject=CLIENT, **others):
         "9am @O\n\nIt is YES.\n\n2pm dentist\n\nIt is NOT.",
         "10:00 Rang @O.\n- YES\n11:00 Gym\n- NOT",
         "Met @O\n- YES",
-        "Lunch with @O\n\nThey said YES.\n\nThe knee is NOT well.",
+        "Met @O\n\nThey said YES.\n\nThe knee is NOT well.",
         "@O wrote:\n\nIt is YES.\n\nIt is NOT.",
         "Sent the invoice to @O.\n- NOT",
         "Sent the invoice to @O\n\nThe knee is NOT well.",
         "Need to book a call with @O\n- NOT",
         "Call @O\n\nThe knee is NOT well.",
         "- Call with @O\n- NOT",
+        "Call with @O went well\n\nThe knee is NOT well.",
+        "Call with @O about the delayed order\n\nIt is YES.",
+        "Site visit @O\n- YES\n  and YES\nGroceries\n- NOT",
+        "10.30 @O on the phone\nYES\n11.15 NOT",
         "- [ ] Ring @O, YES\nand NOT",
         "- [ ] Ring @O about\nYES",
         "- [ ] Ring Jo #private\n@O is NOT",
@@ -171,6 +175,7 @@ def test_a_mail_is_dated_by_its_header():
 
 
 def test_a_footnote_is_theirs_who_cite_it_and_not_the_last_sections():
+    assert_owns("| Who | Rate |\n|-|-|\n| @O | 5[^o] |\n| @T | 6[^t] |\n\n[^t]: NOT\n[^o]: YES")
     assert_owns("@T pays.[^t]\n\n## @O\nA rate.[^o]\n\n[^t]: NOT\n[^o]: YES[^deep]\n[^deep]: NOT")
 
 

@@ -18,7 +18,7 @@ from notesync.sources.scope import Extractor
 SETTINGS = [parse_settings(text, Editor()) for text in (b"", b'[kinds.brief]\nnote = "B.md"\n')]
 LEADS = (
     ",,,- ,* ,1. ,  ,  - ,\t- ,    ,> ,> [!note] ,# ,## ,- [ ] ,- [x] ,TODO ,| ,"
-    "Call with ,10:30 ,Attendees: ,From: ,Subject: ,Met "
+    "Call with ,10:30 ,Attendees: ,From: ,Subject: ,Met ,Later "
 ).split(",")
 WORDS = (
     ",Plain words,Plain words,Day,[[Orlen Bakery]],**[[Tern]]**,Orlen Bak*ery*,#orlen-bakery,#work,"
