@@ -189,3 +189,29 @@ def test_grave_news_leads_although_the_model_keeps_its_headline(world):
     world.model.script.append(answer(1, points=["They cancelled the retainer."]))
     world.run()
     assert lines(world)[0] == "> **They cancelled the retainer.**"
+
+
+@pytest.mark.parametrize(("old", "new", "kept"), [("18.5k", "18.7k", 1), ("3/14", "4/14", 0)])
+def test_a_corrected_figure_takes_away_only_the_claim_that_had_it(make_world, old, new, kept):
+    claims = "The quote is 18,500.", "It is due on March 14."
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] quote 18.5k, due 3/14 sharp\n"})
+    world.model.script.append(lambda prompt: reply(prompt, *claims))
+    world.run()
+    world.edit(DAILY, old, new)
+    world.run()
+    asked = world.model.prompts[1].user
+    assert claims[kept] in asked
+    assert claims[1 - kept] not in asked
+    assert f"only this is new: {new}" in asked
+
+
+def test_a_line_that_is_told_anew_stays_in_its_place(make_world):
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] renews on 3 May. Rent is due.\n"})
+    claims = "Rent is due.", "They renew on 3 May.", "They bake rye bread."
+    world.model.script.append(lambda prompt: reply(prompt, *claims))
+    world.run()
+    world.edit(CLIENT, "rye", "spelt")
+    retold = {"text": "They bake spelt bread.", "sources": ["2"]}
+    world.model.script.append(json.dumps({"points": [retold], "keep": [2], "headline": 1}))
+    assert world.run().calls == [CLIENT]
+    assert world.summary().index("3 May") < world.summary().index("spelt")

@@ -131,7 +131,8 @@ class Attempt:
         """The findings that stand."""
         assignment, contract = self._assignment, self._assignment.contract
         parts = prompt.request_part(assignment), prompt.sources_part(assignment, shown)
-        asked = review.build(*parts, review.draft_part(draft, shown.numbers, doubts), earlier)
+        lines = review.draft_part(draft, shown.numbers, doubts)
+        asked = review.build(*parts, lines, earlier, doubts)
         try:
             response = decode(ask(asked), review.Response)
         except RefusedError:

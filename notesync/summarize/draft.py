@@ -13,6 +13,7 @@ from notesync.summarize.contract import Contract, RejectedError, as_text, decode
 from notesync.summarize.previous import Previous
 from notesync.text import clip
 
+_PLACEHOLDER = "id"  # small models copy it from the instructions, beside the real ids
 _SHOWN_CHARS = 600
 _NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
 
@@ -54,17 +55,18 @@ def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
     def claim(said: _Written | int) -> Claim | None:
         if isinstance(said, int):
             return old.get(said)
-        cited = dict.fromkeys(map(_number, said.sources))
+        cited = dict.fromkeys(_number(each) for each in said.sources if each != _PLACEHOLDER)
         sources = tuple(ids[number] for number in cited) if cited.keys() <= ids.keys() else ()
         plain = as_text(said.text, [str(number) for number in cited])
         return by_text.get(plain) or Claim(plain, sources)
 
-    # The news first, and then what is kept in the order that it had.
-    kept = sorted(map(_number, answer.keep))
-    claims = [each for each in map(claim, [answer.headline, *answer.points, *kept]) if each]
+    said = [answer.headline, *answer.points, *map(_number, answer.keep)]
+    claims = [each for each in map(claim, said) if each]
     if not claims:
         raise RejectedError("The reply says nothing.", "Write a headline.")
-    return Reply(claims[0], tuple(claims[1:]))
+    is_an_edit = bool(answer.keep)  # a whole reply has chosen its own order
+    points = sorted(claims[1:], key=previous.place_of) if is_an_edit else claims[1:]
+    return Reply(claims[0], tuple(points))
 
 
 def _number(said: str | int) -> int:

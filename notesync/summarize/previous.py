@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from difflib import SequenceMatcher
 
 from msgspec import Struct
@@ -11,22 +12,26 @@ from notesync.model.sources import Source
 from notesync.notes import links
 from notesync.sources.changes import Edit
 from notesync.sources.story import is_bare_task
+from notesync.summarize.checks.facts import Facts
+from notesync.summarize.checks.shorthand import days_meant
 from notesync.summarize.checks.signals import Signal, signals_in
 from notesync.text import words
 from notesync.words import FUNCTION_WORDS
 
 _SHORTEST_TYPO = 5  # in a shorter word, one letter is too often another word
 _MOST_TYPOS = 3
+_COMPARED_CHARS = 20_000  # more of a source than any prompt holds
 _TURNING = Signal.NEGATION | Signal.LACK | Signal.HEDGE | Signal.GRAVE
 
 
 class Previous(Struct, frozen=True):
     standing: tuple[Claim, ...] = ()  # under the ids that their sources have now
-    has_headline: bool = False  # the first of those is the headline
     gone: tuple[Claim, ...] = ()  # they rested on words that are no more
     resend: frozenset[str] = frozenset()  # the sources that are left of those
     news: frozenset[str] = frozenset()  # the sources that were added, or say something else now
-    touched: frozenset[str] = frozenset()  # those that only had their spelling changed
+    touched: frozenset[str] = frozenset()  # those that were only respelled or shortened
+    added: dict[str, str] = {}  # to each of the other sources that were edited
+    lines: tuple[Claim, ...] = ()  # the standing and the gone, in their order
 
     @classmethod
     def of(
@@ -38,19 +43,32 @@ class Previous(Struct, frozen=True):
         news = frozenset(new.id for _, new in edits if new) - touched
         alive = {source.id for source in sources}
         tasks = {s.id for s in (*sources, *(old for old, _ in edits)) if s and is_bare_task(s)}
-        standing, gone, resend, has_headline = [], [], set[str](), False
-        for number, claim in enumerate(reply.claims if reply else ()):
+        lines, standing, gone, resend = [], [], [], set[str]()
+        for claim in reply.claims if reply else ():
             if not claim.sources or (story_only and tasks.issuperset(claim.sources)):
                 continue
             now = tuple(changes[old].new.id if old in changes else old for old in claim.sources)
             edited = (changes[old] for old in claim.sources if old in changes)
+            lines.append(Claim(claim.text, now))
             if alive.issuperset(now) and not any(change.undoes(claim) for change in edited):
-                standing.append(Claim(claim.text, now))
-                has_headline |= number == 0
+                standing.append(lines[-1])
             else:
                 gone.append(claim)
                 resend |= alive.intersection(now)
-        return cls(tuple(standing), has_headline, tuple(gone), frozenset(resend), news, touched)
+        added = {each.new.id: each.added for each in changes.values() if not each.is_small}
+        return cls(
+            tuple(standing), tuple(gone), frozenset(resend), news, touched, added, tuple(lines)
+        )
+
+    def place_of(self, claim: Claim) -> int:
+        """News goes first. What is kept or told anew stays where it was."""
+        if claim in self.lines:
+            return self.lines.index(claim)
+        if not (self.news - self.added.keys()).isdisjoint(claim.sources):
+            return -1
+        alike = [n for n, old in enumerate(self.lines) if set(old.sources) & set(claim.sources)]
+        gone = [n for n in alike if self.lines[n] not in self.standing]
+        return min(gone or alike, default=len(self.lines))
 
     @property
     def cited(self) -> set[str]:
@@ -59,36 +77,40 @@ class Previous(Struct, frozen=True):
 
 class _Change(Struct, frozen=True):
     new: Source
-    lost: set[str]
+    lost: set[str]  # words
+    lost_numbers: set[Decimal | int]
+    added: str  # as typed
     turns: bool  # a state, a negation or the like came or went
     is_small: bool
 
     @classmethod
     def of(cls, old: Source, new: Source) -> "_Change":
         before, after = _words_of(old), _words_of(new)
-        lost = set(before).difference(after)
-        typed, retyped = Counter(old.text.split()), Counter(new.text.split())
-        differing = (typed - retyped) + (retyped - typed)
-        has_same_state = (old.task, old.flag) == (new.task, new.flag)
-        turns = not has_same_state or (
-            before != after and bool(signals_in(" ".join(differing)) & _TURNING)
+        typed, retyped = (Counter(links.unlinked(each.text).split()) for each in (old, new))
+        removed, added = " ".join(typed - retyped), " ".join(retyped - typed)
+        turns = (old.task, old.flag) != (new.task, new.flag) or (
+            before != after and bool(signals_in(f"{removed} {added}") & _TURNING)
         )
-        is_small = not turns and old.date == new.date and _is_respelled(before, after)
-        return cls(new, lost, turns, is_small)
+        adds_nothing = set(after) < set(before) or _is_respelled(before, after)
+        is_small = not turns and old.date == new.date and adds_nothing
+        numbers = _numbers_in(removed[:_COMPARED_CHARS]) if before != after else set()
+        return cls(new, set(before).difference(after), numbers, added, turns, is_small)
 
     def undoes(self, claim: Claim) -> bool:
         taken = self.lost.intersection(words(claim.text)) - FUNCTION_WORDS
-        # "4/14" and "18.5k" may stand in the claim in quite another spelling.
-        lost_a_figure = _has_digit("".join(self.lost)) and _has_digit(claim.text)
-        return self.turns or bool(taken) or lost_a_figure
+        return self.turns or bool(taken or self.lost_numbers & _numbers_in(claim.text))
 
 
 def _words_of(source: Source) -> list[str]:
     return words(links.unlinked(" ".join((*source.above, source.text))))
 
 
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdecimal, text))
+def _numbers_in(text: str) -> set[Decimal | int]:
+    """A claim may spell "4/14" and "18.5k" quite otherwise."""
+    found = Facts.of(text)
+    days = {day for _, readings in found.dates for _, _, day in readings}
+    days |= {day for _, _, day in days_meant(text, None, ())}
+    return {*days, *(value for amount in found.amounts for value in amount.values)}
 
 
 def _is_respelled(before: list[str], after: list[str]) -> bool:

@@ -34,7 +34,7 @@ UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the source
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."
 _NEWS = "The news is in source {}. Of the old lines {}, keep all that it does not overturn."
-_RETELL = "Tell anew what source {} says, which no old line has."
+_RETELL = "A line from source {} was removed as out of date. Tell what holds now."
 _NO_NEWS = (
     "There is no news. Unless an old line is untrue now, "
     'reply {{"points":[],"keep":{},"headline":1}}'
@@ -94,7 +94,7 @@ def _advice(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     news = ", ".join(str(n) for n, source in told if source.id in previous.news)
     if news and not assignment.subject.is_overview:
         yield _NEWS.format(news, old)
-    if lost := ", ".join(str(n) for n, s in told if s.id in previous.resend - previous.news):
+    if lost := ", ".join(str(n) for n, s in told if s.id in previous.resend):
         yield _RETELL.format(lost)
     if assignment.trigger is Trigger.AGE_OUT:
         yield _AGED
@@ -104,7 +104,8 @@ def _advice(assignment: Assignment, chosen: Selection) -> Iterator[str]:
 
 def _language(assignment: Assignment, chosen: Selection) -> str:
     """A small model answers in the prompt's language, unless it is told another by name."""
-    said = " ".join(source.text for source in chosen.sources if not source.is_properties)
+    told = (source.text for source in chosen.sources if not source.is_properties)
+    said = " ".join((*told, *(claim.text for claim in chosen.previous.standing)))
     language = assignment.kind.language or language_of(said)
     return f"Write in {_text(language)}." if language not in ("", "English") else ""
 
@@ -131,6 +132,9 @@ def _source(source: Source, number: int, assignment: Assignment, chosen: Selecti
     text = links.unlinked(source.text)
     title = source.title.removeprefix(str(source.date)).strip(" -_")
     above = [links.unlinked(line) for line in source.above]
+    # Otherwise all of an old source would pass for news, with what has been overturned since.
+    added = previous.added.get(source.id, "") if previous.standing and not task else ""
+    added = added if len(added) < min(len(text) / 3, _CONTEXT_CHARS) else ""
     attributes = {
         "id": number,
         "note": source.path != assignment.subject.path and title,
@@ -140,9 +144,13 @@ def _source(source: Source, number: int, assignment: Assignment, chosen: Selecti
         "state": task and task.progress,
         "due": task and task.due,
         "flag": source.flag_in_words,
-        "where": source.date and "; ".join(_resolved(text, source.date)),
+        "where": source.date
+        and not (task and task.due)
+        and "; ".join(_resolved(text, source.date)),
         "new": bool(previous.standing) and source.id in previous.news and "yes",
-        "edit": source.id in previous.touched and "small",
+        "edit": "small"
+        if source.id in previous.touched
+        else added and f"only this is new: {added}",
         "cut": source.id in chosen.cut and "yes",
         "stale": source.path in assignment.stale_children and "yes",
     }

@@ -1,8 +1,8 @@
 """The reviewer: what it is shown, and the gate that its findings must pass."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,18 +34,8 @@ Reply with JSON only: {"findings":[{"quote":"","problem":"","fix":""}],\
 
 _TEXT = {"type": "string"}
 _STATE = {"type": "string", "enum": ["open", "resolved", "refuted"]}
-_SCHEMA = json_object(
-    findings={
-        "type": "array",
-        "items": json_object(quote=_TEXT, problem=_TEXT, fix=_TEXT),
-        "maxItems": 5,
-    },
-    earlier={
-        "type": "array",
-        "items": json_object(number={"type": "integer"}, state=_STATE),
-        "maxItems": KEPT_FINDINGS,
-    },
-)
+_RULING = json_object(number={"type": "integer"}, state=_STATE)
+_NOT_IN_AN_ENUM = re.compile(r'["\\]')  # some servers refuse these there
 _MOST_RAISED = 10
 _ADDITION = re.compile(r"(?i)add|include|mention|also")
 _SOURCE_ID = re.compile(r"(?i)\b(?:source|id)s? #?\d+(?:(?:,| and) \d+)*")
@@ -69,13 +59,27 @@ class Response(Struct):
     earlier: list[_Ruling] = []
 
 
-def build(request: str, sources: str, draft: str, earlier: Sequence[Finding]) -> Prompt:
+def build(
+    request: str, sources: str, draft: str, earlier: Sequence[Finding], doubtful: Collection[Claim]
+) -> Prompt:
     """`request` and `sources` are as the producer saw them."""
     shown = [
         tagged("earlier", f'{number}. ({finding.state}) "{finding.quote}": {finding.problem}')
         for number, finding in enumerate(earlier, 1)
     ]
-    return Prompt(SYSTEM, "\n".join([request, sources, draft, *shown]), _SCHEMA, MAX_TOKENS)
+    user = "\n".join([request, sources, draft, *shown])
+    return Prompt(SYSTEM, user, _schema(doubtful, bool(earlier)), MAX_TOKENS)
+
+
+def _schema(doubtful: Collection[Claim], has_earlier: bool) -> dict[str, Any]:
+    # Left to itself, a small model quotes the source, and its finding is lost.
+    quotes = sorted({max(_NOT_IN_AN_ENUM.split(claim.text), key=len) for claim in doubtful})
+    quote = {**_TEXT, "enum": quotes} if quotes else _TEXT
+    finding = json_object(quote=quote, problem=_TEXT, fix=_TEXT)
+    parts = {"findings": {"type": "array", "items": finding, "maxItems": max(5, len(quotes))}}
+    if has_earlier:
+        parts["earlier"] = {"type": "array", "items": _RULING, "maxItems": KEPT_FINDINGS}
+    return json_object(**parts)
 
 
 def draft_part(draft: Reply, numbers: Mapping[str, int], doubts: Mapping[Claim, str]) -> str:

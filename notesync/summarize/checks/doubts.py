@@ -30,7 +30,7 @@ class Doubt(StrEnum):
     STRANGER = "it may name someone whom its sources do not"
     BORROWED = "a figure or name in it comes from another source"
     OVERTAKEN = "a later source may overturn it"
-    NEWS = "as the headline, it leaves out later news"
+    NEWS = "it is the headline, and a later source may overturn it or matter more"
 
 
 class Doubts:
@@ -141,12 +141,12 @@ class Doubts:
         return (
             set(claim.sources) == set(to.sources)
             and (said.stems, said.figures) == (known.stems, known.figures)
-            and said.signals == known.signals
+            and said.signals | Signal.DONE == known.signals | Signal.DONE
         )
 
-    def says_nothing(self, source: Source) -> bool:
+    def says_nothing(self, news: str) -> bool:
         """Such as "Rang Tern"."""
-        text = self._texts[source.id]
+        text = Clause(news, self._known)
         return len(text.stems) <= 1 and not text.signals and not text.facts.dates
 
     def is_grave(self, source: Source) -> bool:

@@ -183,7 +183,8 @@ class Judge:
         # No word list knows every way to give bad news, so passing over all of it is doubt enough.
         keeps = any(claim in previous.standing for claim in claims)
         if keeps and cited.isdisjoint(source.id for source in news):
-            return [source for source in news if not self._doubts.says_nothing(source)]
+            said = {s.id: previous.added.get(s.id, s.text)[:_UNSENT_CHARS] for s in news}
+            return [source for source in news if not self._doubts.says_nothing(said[source.id])]
         grave = list(filter(self._doubts.is_grave, news))
         return [] if any(source.id in headline.sources for source in grave) else grave
 

@@ -32,7 +32,8 @@ _WORDS = {
         unpaid unsigned unhappy unable unsent unanswered unconfirmed uninsured unavailable unclear
         unresolved unwilling unlikely unchanged undecided unapproved missing missed lack* absent
         fail* refus* declin* reject* denied denies dislik* hate* outstanding owe* owing against
-        avoid* rather instead ruled exclud* off free only fehl* abgelehnt unbezahlt manqu* falta*""",
+        avoid* rather instead ruled exclud* off free only
+        fehl* abgelehnt unbezahlt manqu* falta*""",
     Signal.HEDGE: """
         may maybe might could would possib* perhaps probabl* prob likely if unless whether provided
         tentative* provisional* verbal* pencil* tbc tbd consider* thinking hope* hoping condition*
