@@ -119,6 +119,7 @@ def test_settings_are_taken_up_without_a_restart_even_after_a_mistake(world):
 
 
 def test_a_running_daemon_obeys_pause_resume_undo_refresh_and_stop(world):
+    save(world, DAILY, WITH_NEWS.replace("spelt", "rye"))  # open tasks alone are nothing to undo to
     with running(world) as process:
         first = world.summary().partition("\n")[2]
         notesync(world.root, "pause")
