@@ -38,7 +38,7 @@ def test_the_sample_vault_is_summarized_once(tmp_path):
     root = shutil.copytree(SAMPLE, tmp_path / "sample")
     assert "18 subjects: 18 fresh." in notesync(root, "run", "--once")
     written, calls = notes(root), notesync(root, "status", "--json")["calls"]["total"]
-    assert "$18,500" in (root / CLIENT).read_text()
+    assert "$18,500" in (root / CLIENT).read_text("utf-8")
     assert "build frames" not in "".join(
         t.decode() for f, t in written.items() if f.parent.name != "Journal"
     )
