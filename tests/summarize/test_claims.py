@@ -168,3 +168,12 @@ def test_the_figures_on_replies_that_a_capable_model_wrote(public_data):
     assert total["written"] >= 0.97 * total["claims"]
     assert total["reviewed"] <= total["cases"] / 4
     assert total["stopped"] + total["doubted"] >= total["cases"] * 2 / 3
+
+
+def test_a_correction_that_the_model_passes_over_goes_to_the_reviewer(world):
+    world.model.script.append(draft(HEADLINE, ("The mixer costs $4,200.", "mixer")))
+    world.run()
+    world.edit("Journal/2031-02-10.md", "4,200", "4,400")
+    world.model.script.append('{"headline":1,"keep":[1]}')
+    assert world.run().calls == [CLIENT, CLIENT]
+    assert "$4,400" in world.model.prompts[-1].user

@@ -99,5 +99,5 @@ def test_trouble_with_the_provider_is_no_score(server):
 def test_the_digest_is_scored_with_no_vault_and_no_key(tmp_path):
     report = notesync(tmp_path, "eval", "--json")
     failed = [scenario["name"] for scenario in report["scenarios"] if not scenario["passed"]]
-    assert failed == ["a cancellation reaches the headline", "a typo fix changes nothing"]
+    assert failed == []
     assert report["cost_usd"] == 0

@@ -184,7 +184,9 @@ class Judge:
         keeps = any(claim in previous.standing for claim in claims)
         if keeps and cited.isdisjoint(source.id for source in news):
             said = {s.id: previous.added.get(s.id, s.text)[:_UNSENT_CHARS] for s in news}
-            return [source for source in news if not self._doubts.says_nothing(said[source.id])]
+            weighty = {id_ for id_, text in said.items() if not self._doubts.says_nothing(text)}
+            # Of a correction, even one figure is news: the claim that had the old one is gone.
+            return [source for source in news if source.id in weighty | previous.resend]
         grave = list(filter(self._doubts.is_grave, news))
         return [] if any(source.id in headline.sources for source in grave) else grave
 
