@@ -15,6 +15,7 @@ _ENDS_LIST = ("#", "```", "~~~")
 _STEP = 2  # one stray space does not nest a bullet
 _FILLER = "\u200b"  # or an empty bullet would underline the line above it as a heading
 _HEADING_OF_OUTLINE = re.compile(r"\n(?=#+ .*\n(?:[ \t]*+[^\s#-].*\n){0,20}+[ \t]++- )")
+_MARK_AND_NO_BREAK = re.compile(r"^([ \t>]*+(?:[-*+]|\d{1,9}[.)]|#{1,6}))\xa0", re.M)
 _MARKUP_IN_BOX = re.compile(r"(?<=[-*+.)] \[)(?=[*_`\\]\] )")
 
 
@@ -26,6 +27,11 @@ class _Item(Struct):
 def with_headings_as_bullets(text: str) -> str:
     """Logseq saves some headings without their bullet. Only what is indented lies under one."""
     return _HEADING_OF_OUTLINE.sub("\n- ", "\n" + text)[1:]
+
+
+def with_plain_spaces(text: str) -> str:
+    """A no-break space after a bullet or a heading's mark looks like any other."""
+    return _MARK_AND_NO_BREAK.sub(r"\1 ", text) if "\xa0" in text else text
 
 
 def straightened(text: str) -> str:

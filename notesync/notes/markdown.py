@@ -9,7 +9,7 @@ import pyromark
 from notesync.errors import UnreadableError
 from notesync.notes.lazy_lines import set_off_from_bullets
 from notesync.notes.links import WIKILINK, is_attachment
-from notesync.notes.lists import straightened
+from notesync.notes.lists import straightened, with_plain_spaces
 from notesync.notes.node import NO_EXTRAS, Extras, Node, Shape
 from notesync.notes.skim import Wanted, skimmed
 from notesync.text import tidy
@@ -32,7 +32,7 @@ _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 def parse(text: str, wanted: Wanted | None = None) -> list[Node]:
     """Links become wikilinks, emphasis is dropped, and a passage keeps its line breaks."""
-    text = straightened(set_off_from_bullets(text))
+    text = straightened(set_off_from_bullets(with_plain_spaces(text)))
     text = skimmed(text, wanted) if wanted else text
     try:
         return _Builder(text).build() if text else []

@@ -1,5 +1,7 @@
 """An embedded note is followed as it changes, and leaves no trace once it is private."""
 
+from random import Random
+
 import pytest
 
 from tests.world import CLIENT, NOTHING, ONE_CALL_ONE_WRITE
@@ -57,3 +59,40 @@ def test_embedded_text_that_becomes_private_is_purged(world, hide):
     assert "zanzibar" not in world.read(CLIENT).lower()
     files = [file for file in world.vault.folder.rglob("*") if file.is_file()]
     assert not any(b"zanzibar" in file.read_bytes().lower() for file in files)
+
+
+PATHS = [
+    "Terms.md",
+    "Notes/Terms.md",
+    "2031-03-01.md",
+    "2031-03-02.md",
+    "People/Ada Brell.md",
+    CLIENT,
+]
+TEXTS = [
+    "## Rye\nA rebate.\n\n## Call with Ada Brell\nA rise.\n",
+    "## Rye #private\nA secret.\n",
+    "Call with [[Orlen Bakery]]\n- ![[Terms#Rye]]\n- [ ] Send it by Friday\n",
+    "Call with Ada Brell\n\nShe is leaving.\n\n![[Terms]]\n",
+    "---\ncompany: Orlen Bakery\n---\n![[Notes/Terms]]\n",
+    "- [x] Send it by Friday [[Orlen Bakery]]\n",
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edit_by_edit_gives_the_sources_of_a_first_reading(make_world, seed):
+    def sources(world):
+        world.vault.look(None)
+        return {path: world.vault.sources(path) for path in world.vault.store.subjects}
+
+    random, files = Random(seed), {CLIENT: "Bakers.\n"}
+    world = make_world(files)
+    for _ in range(10):
+        path = random.choice(PATHS)
+        if path in files and random.random() < 0.3:
+            del files[path]
+            world.delete(path)
+        else:
+            files[path] = random.choice(TEXTS)
+            world.write(path, files[path])
+        assert sources(world) == sources(make_world(files))

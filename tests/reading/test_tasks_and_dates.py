@@ -15,6 +15,7 @@ MARCH_1 = dt.date(2031, 3, 1)
     [
         ("- [ ]", "open"),
         ("* [X]", "done"),
+        ("-\u00a0[\u00a0]", "open"),
         ("+ [-]", "cancelled"),
         ("1. [/]", "in progress"),
         ("2) [>]", "forwarded"),
