@@ -13,7 +13,6 @@ from notesync.summarize.contract import Contract, RejectedError, as_text, decode
 from notesync.summarize.previous import Previous
 from notesync.text import clip
 
-_PLACEHOLDER = "id"  # small models copy it from the instructions, beside the real ids
 _SHOWN_CHARS = 600
 _NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
 
@@ -55,7 +54,8 @@ def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
     def claim(said: _Written | int) -> Claim | None:
         if isinstance(said, int):
             return old.get(said)
-        cited = dict.fromkeys(_number(each) for each in said.sources if each != _PLACEHOLDER)
+        # Small models put words of the instructions, such as "id", beside the real ids.
+        cited = dict.fromkeys(_number(each) for each in said.sources if not str(each).isalpha())
         sources = tuple(ids[number] for number in cited) if cited.keys() <= ids.keys() else ()
         plain = as_text(said.text, [str(number) for number in cited])
         return by_text.get(plain) or Claim(plain, sources)

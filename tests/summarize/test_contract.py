@@ -161,6 +161,14 @@ def test_a_deleted_fact_is_not_sent_again_and_cannot_be_kept(make_world):
     assert "flour" not in world.summary()
 
 
+@pytest.mark.parametrize("ids", [(2,), ("source 2",), ("id", "2")])
+def test_an_id_may_be_spelled_as_small_models_do(world, ids):
+    world.model.script.append(citing(*ids))
+    world.tick_task()
+    assert world.run().calls == [CLIENT]
+    assert "All is well." in world.summary()
+
+
 def test_a_repeated_point_is_written_once(world):
     world.model.script.append(saying("All is well.", "It is sent.", "It is sent."))
     world.tick_task()
