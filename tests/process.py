@@ -7,6 +7,7 @@ import time
 from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-m", "notesync"]
+_LONGEST_WAIT = 120 if sys.platform == "win32" else 30  # under Wine, an SDK is slow to load
 _TEXT = {"encoding": "utf-8", "errors": "replace"}
 
 
@@ -30,7 +31,7 @@ def daemon(folder, *arguments):
             process.kill()
 
 
-def until(condition, seconds=30):
+def until(condition, seconds=_LONGEST_WAIT):
     """Another process has its own clock, so this polls. The limit only ends a failing test."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -115,7 +115,8 @@ def test_a_name_in_another_unicode_form_or_case_is_the_same_subject(make_world):
     world = make_world({path: "They roast.\n", DAILY: "Rang [[Café Zoë]]\n"})
     assert world.run().calls == [path]
     for renamed in ("Clients/Café Zoë.md", "Clients/café zoë.md"):
-        world.rename(path, path := renamed)
+        world.rename(path, "Clients/.between")  # Wine ignores a rename that changes only the case
+        world.rename("Clients/.between", path := renamed)
         assert world.run() == NOTHING
         assert [subject.path for subject in world.status().subjects] == [path]
         assert world.sources(path) == ["They roast.", "Rang [[Café Zoë]]"]
