@@ -63,7 +63,7 @@ class Machine(World):
 
     def notes(self):
         files = (file for file in self.root.rglob("*") if file.suffix in (".md", ".csv"))
-        return {file.relative_to(self.root).as_posix(): file.read_text() for file in files}
+        return {file.relative_to(self.root).as_posix(): file.read_text("utf-8") for file in files}
 
 
 class Simulation:

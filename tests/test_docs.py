@@ -58,7 +58,7 @@ def test_every_setting_is_in_the_manual(table):
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
     for file, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
-        target = (page.parent / file if file else page).read_text("utf-8").lower()
+        target = (page.parent / file if file else page).read_text("utf-8", "replace").lower()
         assert not heading or f"# {heading.replace('-', ' ')}\n" in target.replace("-", " ")
 
 

@@ -27,5 +27,9 @@ class Writes:
         return [Write(*row) for row in self._database.run("SELECT * FROM writes")]
 
     def clear(self, paths: Iterable[str]) -> None:
-        with self._database.transaction():
-            self._database.run_many("DELETE FROM writes WHERE path = ?", [(p,) for p in paths])
+        database = self._database
+        had_private_text = database.value("SELECT 1 FROM writes JOIN withheld ON key = path")
+        with database.transaction():
+            database.run_many("DELETE FROM writes WHERE path = ?", [(p,) for p in paths])
+        if had_private_text:  # the record held the whole note, with its secrets
+            database.forget_deleted()

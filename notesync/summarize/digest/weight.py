@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from notesync.notes.lead_ins import MEETINGS
+from notesync.notes.meeting_words import MEETINGS
 from notesync.text import words
 from notesync.words import CURRENCY
 
