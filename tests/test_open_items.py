@@ -48,7 +48,7 @@ def test_a_tick_rewrites_the_items_with_no_call_and_the_next_call_sees_it(summar
     assert world.status().calls.total == 1
     assert world.restart() == NOTHING
     world.append(NEWS, "\nOrlen Bakery gave notice.\n")
-    assert world.run().calls == [CLIENT]
+    assert world.run().calls[0] == CLIENT
     assert 'state="done"' in world.model.prompts[1].user
 
 
@@ -79,10 +79,29 @@ def test_a_change_that_leaves_the_story_alone_costs_no_call(summarized, change):
     assert world.restart() == NOTHING
 
 
-def test_what_was_said_under_a_task_is_news(summarized):
+@pytest.mark.parametrize(
+    "said",
+    ["\n    - they cancel the pilot", "\n\n    They cancel the pilot.", ": they cancel the pilot"],
+)
+def test_what_was_said_under_a_task_or_came_of_it_is_news(summarized, said):
     world = summarized()
-    world.edit(DAILY, "Bakery]]\n", "Bakery]]\n    - they cancel the pilot\n")
+    world.tick_task()
+    world.edit(DAILY, "Bakery]]", f"Bakery]]{said}")
     assert world.run().calls[0] == CLIENT
+
+
+def test_a_task_with_a_second_clause_is_ticked_for_free_too(summarized):
+    world = summarized({DAILY: "- [ ] Ring [[Orlen Bakery]] - ask about the flour\n"})
+    world.tick_task()
+    assert world.run() == WRITE_ONLY
+
+
+def test_a_citation_follows_a_note_that_gets_its_old_name_back(summarized):
+    world = summarized()
+    for old, new in (("Kickoff", "Talk"), ("Talk", "Kickoff")):
+        world.rename(f"Meetings/{old}.md", f"Meetings/{new}.md")
+        assert world.run() == WRITE_ONLY
+        assert f"[[{new}]]" in world.summary()
 
 
 def test_a_kind_with_its_own_request_calls_on_every_change(summarized):

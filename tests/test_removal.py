@@ -4,6 +4,7 @@ import pytest
 
 from notesync.config.places import REPORT_FILE
 from notesync.summarize.providers import ProviderError
+from tests.model import reply
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, WITH_MODEL, WRITE_ONLY
 
 DIARY = "Journal/2031-03-03.md"
@@ -141,3 +142,41 @@ def test_and_keeps_what_the_user_typed_in_it(make_world):
     world.edit(CLIENT, "status: active", "publish: true")
     assert world.run() == WRITE_ONLY
     assert "MY WORDS" in world.read(CLIENT) and "bankrupt" not in world.read(CLIENT)
+
+
+@pytest.mark.parametrize("marker", [f"Ring Marta.\n{END}", ""])
+@pytest.mark.parametrize(
+    "how", [hide, lambda world: world.edit(CLIENT, "status: active", "publish: true")]
+)
+def test_a_headline_goes_from_a_block_that_is_edited_or_broken(make_world, marker, how):
+    world = make_world(FILES)
+    world.model.script.append(lambda prompt: reply(prompt, "They may go bankrupt."))
+    world.run()
+    world.edit(CLIENT, END, marker)
+    how(world)
+    assert "**They may go bankrupt" in world.read(CLIENT)
+    world.run(seconds=0)
+    assert "bankrupt" not in world.read(CLIENT)
+
+
+def test_a_sentence_of_the_users_own_stays_whole_and_is_moved_as_a_correction(make_world):
+    world = make_world(FILES)
+    world.run()
+    world.edit(CLIENT, END, f"The order is not with us, Marta has it.\n{END}")
+    hide(world)
+    world.run()
+    assert "The order is not with us, Marta has it." in world.read(CLIENT).partition(END)[2]
+    assert world.verdict().state == "fresh"
+
+
+def test_a_cut_that_had_to_wait_follows_its_note(make_world):
+    world = make_world(FILES)
+    world.run()
+    world.vault.inbox.set_paused(True)
+    hide(world)
+    world.run()
+    world.rename(CLIENT, "Archive/Orlen.md")
+    world.run()
+    world.vault.inbox.set_paused(False)
+    world.run()
+    assert quoting(world) == []

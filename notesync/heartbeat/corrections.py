@@ -1,52 +1,84 @@
 """What the user types into a block moves below it, where it is theirs, and the newest source."""
 
 import datetime as dt
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
 from notesync.model.replies import Claim, Reply
+from notesync.model.sources import Source
 from notesync.model.subjects import Block, Subject
-from notesync.notes import block_lines, tasks
+from notesync.notes import block_lines
 from notesync.notes.block import make_block
 from notesync.notes.block_lines import BlockLine
+from notesync.notes.moved_words import moved_passages
 from notesync.plan import record as transitions
 from notesync.sources.story import reply_of
+from notesync.text import likeness
 from notesync.vault import Vault
 
 
 class Correction(Struct, frozen=True):
     block: Block  # without the lines that the user changed or deleted
-    words: list[str]  # to go below it
+    passages: list[str]  # to go below it
     reply: Reply | None
-    struck: tuple[Claim, ...]
 
 
-def correction_of(vault: Vault, subject: Subject) -> Correction:
-    shown, today = subject.block, dt.date.fromtimestamp(vault.clock())
-    ours = shown and vault.store.history.with_text(subject.path, shown.text)
-    assert shown and ours
-    written = block_lines.split(ours.block.body)
-    known = {line.key for line in written}
-    found = block_lines.split(shown.body, known)
-    left = {line.key for line in found}
+def take_correction(vault: Vault, subject: Subject) -> Correction:
+    """What the user took out is remembered before the write, which a crash may follow."""
+    store, path, shown = vault.store, subject.path, subject.block
+    assert shown
+    ours = store.history.with_text(path, shown.text)
+    if ours:
+        written = block_lines.split(ours.block.body)
+    else:  # a purge has left only the keys of its lines
+        spared = store.cuts[path].spared or ()
+        written = [line for line in block_lines.split(shown.body, spared) if line.key in spared]
+    found = block_lines.split(shown.body, {line.key for line in written})
+    # Unlike a key, the hash of a block also tells of a link that was added to a line.
+    untouched = {_hash(line) for line in written} & {_hash(line) for line in found}
     # An open item follows its task, which is where it is ticked or deleted.
-    kept = [line for line in written if line.key in left or line.is_open_item]
-    claims = ours.reply.claims if ours.reply else [Claim(line.text, ()) for line in written]
-    gone = known.difference(line.key for line in kept)
-    struck = tuple(claim for claim in claims if block_lines.key_of(claim.text) in gone)
+    kept = [line for line in written if _hash(line) in untouched or line.is_open_item]
+    gone = [line for line in written if line not in kept]
+    typed = [line for line in found if _hash(line) not in untouched]
+    reply = _without(ours.reply, gone) if ours and ours.reply else None
+    if gone:
+        struck = (
+            *store.record(path).struck,
+            *_claims_of(gone, ours.reply if ours else None, vault.sources(path)),
+        )
+        store.update(path, transitions.with_struck, tuple(dict.fromkeys(struck)))
     return Correction(
-        make_block(shown.inputs, block_lines.joined(kept, ours.block.digest)),
-        [_dated(line, today) for line in found if line.key not in known],
-        ours.reply and reply_of([claim for claim in claims if claim not in struck]),
-        struck,
+        make_block(
+            shown.inputs, block_lines.joined(kept, ours.block.digest if ours else shown.digest)
+        ),
+        moved_passages(shown.body, typed, written, dt.date.fromtimestamp(vault.clock())),
+        reply,
     )
 
 
-def _dated(line: BlockLine, today: dt.date) -> str:
-    is_task = line.is_point and tasks.MARK.match(line.text)
-    return f"- {line.text}" if is_task else f"{today}: {line.text}"
+def _hash(line: BlockLine) -> str:
+    return make_block("", line.typed).text
+
+
+def _without(reply: Reply, gone: list[BlockLine]) -> Reply:
+    keys = {line.key for line in gone}
+    return reply_of([claim for claim in reply.claims if block_lines.key_of(claim.text) not in keys])
+
+
+def _claims_of(
+    lines: list[BlockLine], reply: Reply | None, sources: list[Source]
+) -> Iterator[Claim]:
+    """Of a block that came from elsewhere, a line is taken to rest on the source most like it."""
+    by_key = {block_lines.key_of(claim.text): claim for claim in (reply.claims if reply else ())}
+    for line in lines:
+        if line.key in by_key:
+            yield by_key[line.key]
+        elif sources:
+            closest = max(sources, key=lambda source: likeness(source.text, line.text))
+            yield Claim(line.text, (closest.id,))
 
 
 def record(vault: Vault, subject: Subject, correction: Correction) -> None:
@@ -55,9 +87,11 @@ def record(vault: Vault, subject: Subject, correction: Correction) -> None:
     before = store.record(path)
     latest = store.history.recorded(path, before.basis)
     is_latest = bool(block.body and latest and subject.block and latest.text == subject.block.text)
+    if before.struck:
+        store.history.never_restore(path)  # the other summaries may have what was taken out
     summary = Summary(vault.clock(), Trigger.CORRECTION, block, correction.reply)
-    entry = store.history.add(path, before.basis if is_latest else "", summary)
-    is_current = is_latest and before.basis == before.fingerprint
-    store.update(path, transitions.with_struck, (*before.struck, *correction.struck))
-    store.update(path, transitions.after_correction, entry if is_current else before.recorded)
+    store.history.add(path, before.basis if is_latest else "", summary)
+    store.update(
+        path, transitions.after_correction, store.history.recorded(path, before.fingerprint)
+    )
     store.update(path, transitions.after_relist, vault.clock())

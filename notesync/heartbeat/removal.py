@@ -6,14 +6,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
+from notesync.formats import is_note
 from notesync.heartbeat import properties
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.write_back import rewrite
+from notesync.index.withdraw import blocks_in
 from notesync.model.records import Cut
 from notesync.notes import block_lines, splice
 from notesync.notes.block import headline_of
 from notesync.notes.note import Note
-from notesync.notes.owned import owned_text, without_lines
+from notesync.notes.owned import owned_blocks, without_lines
 from notesync.plan import record as transitions
 from notesync.sources.stamp import stale_stamp
 from notesync.store.writes import Write
@@ -27,6 +29,7 @@ def remove_withdrawn(vault: Vault, tell: Callable[[str, str], None]) -> None:
     """A cut is kept until its subject has a new summary: an old copy may bring the lines back."""
     store, now = vault.store, vault.clock()
     writes = []
+    _follow_moves(vault)
     for path, cut in list(store.cuts.items()):
         if cut.done_for and (
             cut.whole or path not in store.subjects or not store.record(path).tainted
@@ -44,6 +47,16 @@ def remove_withdrawn(vault: Vault, tell: Callable[[str, str], None]) -> None:
             tell(write.path, "what may not be shown there was taken out of its block")
     if writes:
         store.database.forget_deleted()
+
+
+def _follow_moves(vault: Vault) -> None:
+    """A note may have been moved while its cut had to wait."""
+    store = vault.store
+    for old, cut in list(store.cuts.items()):
+        if not cut.done_for and not (vault.root / old).exists():
+            for path in filter(is_note, store.files.stamps):
+                if any(block.text in cut.texts for block in blocks_in(vault.root, path)):
+                    store.cuts[path] = cut
 
 
 def _write_for(vault: Vault, path: str, cut: Cut) -> list[Write]:
@@ -69,14 +82,20 @@ def _write_for(vault: Vault, path: str, cut: Cut) -> list[Write]:
 
 
 def _all_of_ours(vault: Vault, path: str, text: str) -> dict[str, str]:
-    """In a hand-edited block, they are the lines on record and those that cite a note."""
+    """In a hand-edited block, they are the lines on record and those made from them."""
     store = vault.store
     if path in store.subjects:
         keep_replaced(store, store.subjects[path], vault.clock())
-    past = (summary.block for _, summary in store.history.of(path) if not summary.block.edited)
+    past = [summary.block for _, summary in store.history.of(path) if not summary.block.edited]
     known = {line.key: "" for block in past for line in block_lines.split(block.body)}
-    lines = (line for body, _ in owned_text(text) for line in block_lines.split(body, known))
-    return known | {line.key: "" for line in lines if line.citations and path in store.subjects}
+    if path not in store.subjects:
+        return known  # no copy of the edit is kept, so only what is surely ours can go
+    lines = (line for block in owned_blocks(text) for line in block_lines.split(block.body, known))
+    written = [line for block in past for line in block_lines.split(block.body)]
+    changed = (line for line in lines if line.is_like_ours)
+    return known | {
+        line.key: "" for line in changed if not written or block_lines.forerunner(line, written)
+    }
 
 
 def _without_properties(vault: Vault, before: Note, after: Note, cut: Cut) -> bytes:
@@ -84,7 +103,10 @@ def _without_properties(vault: Vault, before: Note, after: Note, cut: Cut) -> by
     values = {key: splice.value_of(after, key) for key in known}
     if cut.whole:
         return splice.encode(properties.with_values(after, dict.fromkeys(known, ""), known))
-    gone = {key: {value} for key, value in values.items() if block_lines.key_of(value) in cut.lines}
-    return splice.encode(
-        properties.with_values(after, dict.fromkeys(gone, headline_of(after.block)), gone)
-    )
+    keys = {key: block_lines.key_of(value) for key, value in values.items()}
+    gone = {
+        key: cut.lines[line] or headline_of(after.block)
+        for key, line in keys.items()
+        if line in cut.lines
+    }
+    return splice.encode(properties.with_values(after, gone, {key: {values[key]} for key in gone}))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
 from notesync.heartbeat import corrections, properties
-from notesync.heartbeat.corrections import Correction, correction_of
+from notesync.heartbeat.corrections import Correction, take_correction
 from notesync.heartbeat.outcome import KEPT_CHANGES, keep_replaced
 from notesync.heartbeat.relist import relisted
 from notesync.model.calls import Trigger
@@ -41,9 +41,9 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
                 old, note = _as_judged(vault, subject.path)
                 keep_replaced(store, subject, now)
                 if verdict.action is Action.CORRECT:
-                    corrected[subject.path] = correction = correction_of(vault, subject)
+                    corrected[subject.path] = correction = take_correction(vault, subject)
                     new = splice.with_block(note, correction.block)
-                    new = splice.with_lines_below_block(new, correction.words)
+                    new = splice.with_passages_below_block(new, correction.passages)
                 else:
                     block = _block_for(vault, subject, verdict)
                     new = note if block == note.block else splice.with_block(note, block)

@@ -104,13 +104,23 @@ def _follow_fingerprint(store: Store, subject: Subject) -> None:
     if store.record(subject.path).fingerprint != subject.fingerprint:
         recorded = store.history.recorded(subject.path, subject.fingerprint)
         store.update(subject.path, transitions.after_new_fingerprint, subject.fingerprint, recorded)
+        shown = subject.block
+        if not (recorded and shown and recorded.text == shown.text):
+            return
+        if store.history.get(recorded.id).block.body != shown.body:
+            store.update(subject.path, transitions.needing_stamp)  # its links lead elsewhere
 
 
 def _look_at_block(store: Store, subject: Subject) -> None:
     block, keeper = subject.block, keeper_of(subject.block)
     if keeper not in ("", store.record(subject.path).keeper):
         store.meta.keepers.set({keeper, *(store.meta.keepers.get() or ())})
-    knows_text = bool(block and block.edited and store.history.has_text(subject.path, block.text))
+    knows_text = False
+    if block and block.edited and subject.path in store.cuts:
+        cut = store.cuts[subject.path]
+        knows_text = block.text in cut.texts and cut.spared is not None
+    if block and block.edited and not knows_text:
+        knows_text = store.history.has_text(subject.path, block.text)
     store.update(subject.path, transitions.after_block_seen, keeper, knows_text)
 
 

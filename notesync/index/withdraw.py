@@ -12,12 +12,13 @@ from notesync.index.assess import sources_of
 from notesync.model.records import Cut
 from notesync.model.replies import Claim
 from notesync.model.sources import Source
+from notesync.model.subjects import Block
 from notesync.notes import block_lines, links
 from notesync.notes.block_lines import BlockLine
 from notesync.notes.dates import date_in
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
-from notesync.notes.owned import owned_text
+from notesync.notes.owned import owned_blocks
 from notesync.store.state import Store
 from notesync.text import fold, words
 from notesync.watch.scan import read
@@ -40,35 +41,40 @@ class Withdrawal:
         others = (path for path in store.files.stamps if path not in store.subjects)
         for path in {*purged, *filter(is_note, others)}:
             is_itself_hidden = path not in store.subjects and set(self._files) <= {path}
-            if not is_itself_hidden and (lines := self._cut(path, path in purged)):
-                store.cuts[path] = Cut(store.cuts.get(path, Cut()).lines | lines)
+            blocks = [] if is_itself_hidden else blocks_in(self._root, path)
+            if path in purged and not is_itself_hidden:
+                lines, spared = self._by_history(path, blocks)
+            else:
+                lines, spared = self._by_words(blocks), ()
+            if lines:
+                earlier, texts = store.cuts.get(path, Cut()), {block.text for block in blocks}
+                is_known = any(store.history.has_text(path, text) for text in texts)
+                ours = spared if is_known else earlier.spared
+                store.cuts[path] = Cut(earlier.lines | lines, tuple(texts), ours)
         store.meta.has_purged.set(True)
 
-    def _cut(self, path: str, is_purged: bool) -> dict[str, str]:
-        found = read(f"{self._root}/{path}")
-        data = found.content if found and isinstance(found.content, bytes) else b""
-        blocks = owned_text(data.decode(errors="replace")) if b"notesync" in data else []
-        if not is_purged:
-            return {key: own for block in blocks for key, own in self._by_its_words(*block).items()}
+    def _by_history(self, path: str, blocks: list[Block]) -> tuple[dict[str, str], tuple[str, ...]]:
+        """The lines to cut, and the keys of our lines that stay."""
         history, now = self._store.history, self._standing(path)
         alive = {source.id for source in now}
         gone = [source for source in history.basis(path) if source.id not in alive]
         lost = (_telling(map(_text_of, gone)) | self._hidden) - _telling(map(_text_of, now))
         past = [summary for _, summary in history.of(path) if not summary.block.edited]
         claims = [claim for summary in past if summary.reply for claim in summary.reply.claims]
-        spared = {block_lines.key_of(c.text) for c in claims if _is_borne_out(c, now, lost)}
         ours = {line.key: line for s in past for line in block_lines.split(s.block.body)}
-        cut = {
-            key: ""
-            for key, line in ours.items()
-            if not (key in spared or _is_still_open(line, now))
-        }
-        our_words = {word for line in ours.values() for word in words(line.text)} | lost
-        for body, is_edited in blocks:
-            for line in block_lines.split(body, ours):
-                if line.key not in ours and (not is_edited or lost & set(words(line.text))):
-                    cut[line.key] = _without(line, our_words) if is_edited else ""
-        return cut
+        spared = {block_lines.key_of(c.text) for c in claims if _is_borne_out(c, now, lost)}
+        spared |= {key for key, line in ours.items() if _is_still_open(line, now)}
+        cut = dict.fromkeys(ours.keys() - spared, "")
+        for block in blocks:
+            for line in block_lines.split(block.body, ours):
+                if line.key in ours:
+                    continue
+                if not block.edited:
+                    cut[line.key] = ""  # another machine wrote it, from what is unknown
+                elif line.is_like_ours and lost.intersection(words(line.text)):
+                    before = block_lines.forerunner(line, ours.values())
+                    cut[line.key] = _without(line, set(words(before.text)) if before else lost)
+        return cut, tuple(spared)
 
     def _standing(self, path: str) -> list[Source]:
         """An overview's sources are copies, which have yet to be gathered again."""
@@ -79,13 +85,17 @@ class Withdrawal:
             ]
         return [] if store.subjects[path].is_overview else sources_of(store, path, self._now)
 
-    def _by_its_words(self, body: str, is_edited: bool) -> dict[str, str]:
-        """For a block whose sources are unknown. Its headline goes with any of its points."""
-        lines = block_lines.split(body)
-        cut = [line for line in lines if self._rests_on_hidden_text(line)]
-        if is_edited:
-            return {line.key: _without(line, self._hidden) for line in cut}
-        return {line.key: "" for line in (*cut, *(lines[:1] if cut else ()))}
+    def _by_words(self, blocks: list[Block]) -> dict[str, str]:
+        """For blocks whose sources are unknown. A headline goes with any of its points."""
+        cut: dict[str, str] = {}
+        for block in blocks:
+            lines = block_lines.split(block.body)
+            doomed = [
+                line for line in lines if line.is_like_ours and self._rests_on_hidden_text(line)
+            ]
+            for line in (*doomed, *(lines[:1] if doomed and not block.edited else ())):
+                cut[line.key] = _without(line, self._hidden) if block.edited else ""
+        return cut
 
     def _rests_on_hidden_text(self, line: BlockLine) -> bool:
         said = _telling([line.text])
@@ -94,6 +104,13 @@ class Withdrawal:
         if any(self._names & _names_of(name.rpartition("/")[2]) for name in cited):
             return bool(shared) or not self._is_partly_hidden
         return shared > 2 and shared * 2 > len(said) and not cited
+
+
+def blocks_in(root: Path, path: str) -> list[Block]:
+    """From the disk, since the index keeps only the blocks of subjects."""
+    found = read(f"{root}/{path}")
+    data = found.content if found and isinstance(found.content, bytes) else b""
+    return owned_blocks(data.decode(errors="replace")) if b"notesync" in data else []
 
 
 def withdraw_from_published(store: Store, notes: Iterable[Note | None]) -> None:

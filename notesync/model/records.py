@@ -107,6 +107,8 @@ class Cut(Struct, frozen=True):
     """What must go out of a note's block, before anything else is done."""
 
     lines: dict[str, str] = {}  # by each line's key: the user's own words in it, which stay
+    texts: tuple[str, ...] = ()  # the hashes in the markers, by which a moved note is found
+    spared: tuple[str, ...] | None = None  # the keys of our other lines, if those are known
     whole: bool = False  # the note is published, so the markers go too
     done_for: bytes = b""  # the note's hash when it was last seen without them
     retry_at: float = 0.0

@@ -100,7 +100,7 @@ def find_places(text: str, regions: list[Region]) -> tuple[list[Place], list[Reg
         inside = text[body_start : line_start(text, second.start)].replace("\r", "")
         fields = "".join(_LOGSEQ_FIELD.findall(inside)) if "::" in inside else ""
         body = _LOGSEQ_FIELD.sub("", inside) if fields else inside
-        body = f"\n{body}".replace(f"\n{_indent(lead)}", "\n").strip()
+        body = f"\n{body}".replace(f"\n{indent_of(lead)}", "\n").strip()
         stamp = dict(_STAMP.findall(text, first.start, first.end))
         # Empty markers are an invitation: someone has chosen where the block goes.
         stamped = stamp.get("text", "") if body else None
@@ -131,7 +131,7 @@ def owned_spans(text: str, places: list[Place], strays: list[Region]) -> list[tu
 
 def render(block: Block, lead: str, fields: str, newline: str) -> str:
     """The block's lines. None is padding, so taking them out again leaves the note as it was."""
-    indent = _indent(lead)
+    indent = indent_of(lead)
     lines = [
         f"{lead}<!-- notesync:start inputs={block.inputs} text={block.text} -->",
         *fields.splitlines(),
@@ -140,5 +140,5 @@ def render(block: Block, lead: str, fields: str, newline: str) -> str:
     return newline.join(lines)
 
 
-def _indent(lead: str) -> str:
+def indent_of(lead: str) -> str:
     return re.sub(r"[^\t>]", " ", lead)

@@ -1,15 +1,16 @@
 """A block as its headline and points, for taking some of them out and leaving the rest as it is."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from msgspec import Struct
 
 from notesync.notes.block import CITATIONS, DIGEST_FOOTER, OPEN_ITEM, tokens_of, unquoted
-from notesync.text import short_hash
+from notesync.notes.regions import MARKER
+from notesync.text import likeness, short_hash
 
-_OPENS_A_LINE = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])[ \t]")
-_BOLD = re.compile(r"(\*\*|__)(.*)\1")
+_OPENS_A_LINE = re.compile(r"[ \t>]*[-*+][ \t]")
+_BOLD = re.compile(r"(\*\*|__)((?:(?!\1).)*)\1")
 _MOST_WRAPS = 20
 
 
@@ -17,6 +18,7 @@ class BlockLine(Struct, frozen=True):
     """A headline, a point or a line that the user added. A formatter may have wrapped it."""
 
     typed: str
+    row: int = 0  # where it starts in the body
 
     @property
     def key(self) -> str:
@@ -27,7 +29,7 @@ class BlockLine(Struct, frozen=True):
         """Without its quote marks, bullet, bold and citations."""
         text = " ".join(CITATIONS.sub("", unquoted(self.typed)).split())
         text = text[bullet.end() :] if (bullet := _OPENS_A_LINE.match(text)) else text
-        return _BOLD.sub(r"\2", text) if text.startswith(("**", "__")) else text
+        return bold[2] if (bold := _BOLD.fullmatch(text)) else text
 
     @property
     def citations(self) -> str:
@@ -36,6 +38,11 @@ class BlockLine(Struct, frozen=True):
     @property
     def is_point(self) -> bool:
         return bool(_OPENS_A_LINE.match(self.typed))
+
+    @property
+    def is_like_ours(self) -> bool:
+        """In its form: a headline is bold, and a point cites a note."""
+        return bool(self.citations) or unquoted(self.typed).startswith(("**", "__"))
 
     @property
     def is_open_item(self) -> bool:
@@ -48,27 +55,40 @@ def key_of(text: str) -> str:
 
 
 def split(body: str, known: Container[str] = ()) -> list[BlockLine]:
-    """Without the digest's footer. What was typed below a `known` line is no part of it."""
-    lines = (line for group in _groups(body.split("\n")) for line in _parted(group, known))
+    """Without markers and the digest's footer. A `known` line is found however it is wrapped."""
+    rows, lines = body.split("\n"), list[BlockLine]()
+    at, may_go_on = 0, False
+    while at < len(rows):
+        row, length = rows[at], _known_length(rows, at, known)
+        is_text = not _is_blank(row) and not MARKER.search(row)
+        if length:
+            lines.append(BlockLine("\n".join(rows[at : at + length]), at))
+        elif is_text and may_go_on and ">" in row[:8] and not _OPENS_A_LINE.match(row):
+            lines[-1] = BlockLine(f"{lines[-1].typed}\n{row}", lines[-1].row)
+        elif is_text:
+            lines.append(BlockLine(row, at))
+        at, may_go_on = at + (length or 1), is_text and not length
     return [line for line in lines if line.key != _FOOTER]
 
 
-def _groups(rows: Iterable[str]) -> Iterator[list[str]]:
-    group: list[str] = []
-    for row in (*rows, ""):
-        is_blank = not row.strip(" \t\r>")
-        if group and (is_blank or _OPENS_A_LINE.match(row) or ">" not in row[:8]):
-            yield group
-            group = []
-        if not is_blank:
-            group.append(row)
+def _known_length(rows: list[str], at: int, known: Container[str]) -> int:
+    for length, row in enumerate(rows[at : at + _MOST_WRAPS] if known else (), 1):
+        if _is_blank(row):
+            break
+        if key_of("\n".join(rows[at : at + length])) in known:
+            return length
+    return 0
 
 
-def _parted(rows: list[str], known: Container[str]) -> list[BlockLine]:
-    for end in range(min(len(rows), _MOST_WRAPS), 0, -1):
-        if key_of(ours := "\n".join(rows[:end])) in known:
-            return [BlockLine(ours), *(_parted(rows[end:], known) if rows[end:] else ())]
-    return [BlockLine("\n".join(rows))]
+def _is_blank(row: str) -> bool:
+    return not row.strip(" \t\r>")
+
+
+def forerunner(line: BlockLine, ours: Iterable[BlockLine]) -> BlockLine | None:
+    """The line of ours that the user made this one from, if any."""
+    scored = ((likeness(line.text, each.text), each) for each in ours if line.is_like_ours)
+    score, closest = max(scored, key=lambda pair: pair[0], default=(0, None))
+    return closest if score >= 0.4 else None
 
 
 def joined(lines: Sequence[BlockLine], is_digest: bool) -> str:

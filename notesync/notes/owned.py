@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
+from notesync.model.subjects import Block
 from notesync.notes import block as syntax
 from notesync.notes import block_lines
 from notesync.notes.block_lines import BlockLine
 from notesync.notes.regions import find_regions
 
 
-def owned_text(text: str) -> list[tuple[str, bool]]:
-    """Each block's body, and whether the user may have typed in it."""
+def owned_blocks(text: str) -> list[Block]:
+    """What follows a start marker that has lost its end counts as a block that was edited."""
     places, strays = syntax.find_places(text, find_regions(text))
     loose = [text[start:end] for start, end in syntax.owned_spans(text, [], strays)]
-    bodies = [(place.block.body, place.block.edited) for place in places]
-    return bodies + [(body.partition("\n")[2], False) for body in loose]
+    return [place.block for place in places] + [Block("", "", body, edited=True) for body in loose]
 
 
 def without_lines(text: str, cut: Mapping[str, str], whole: bool, stamp: str) -> str:

@@ -56,17 +56,25 @@ def with_first_block_only(note: Note) -> Note:
     return _reread(note, text)
 
 
-def with_lines_below_block(note: Note, lines: list[str]) -> Note:
-    """Each is a passage of its own, which takes in nothing that follows it."""
-    place, newline = note.places[0], _newline(note)
-    if note.settings.editor.logseq:
-        lead = place.lead or "- "
-        text = newline.join(lead + line.removeprefix("- ") for line in lines)
+def with_passages_below_block(note: Note, passages: list[str]) -> Note:
+    """They stay in the quote or bullet that holds the block, and take in nothing that follows."""
+    place, at = note.places[0], note.places[0].end
+    indent, rows = syntax.indent_of(place.lead), list[str]()
+    if note.settings.editor.logseq and place.lead.rstrip().endswith("-"):
+        children = re.compile(rf"(?:{re.escape(place.lead.partition('-')[0])}[ \t].*(?:\n|\Z))+")
+        at = found.end() if (found := children.match(note.text, at)) else at
+        for passage in passages:
+            first, *rest = passage.removeprefix("- ").split("\n")
+            rows += [(indent if first.startswith(">") else place.lead) + first]
+            rows += [indent + row for row in rest]
     else:
-        text = "".join(newline + line + newline for line in lines)
-        if not note.original[place.end :].partition("\n")[0].strip():
-            text = text.removesuffix(newline)
-    return _reread(note, _replace_lines(note.original, place.end, place.end, text, newline))
+        rows = [
+            (indent + row).rstrip() for passage in passages for row in ("", *passage.split("\n"))
+        ]
+        if rows and note.text[at:].partition("\n")[0].strip(" \t\r>"):
+            rows.append(indent.rstrip())
+    newline = _newline(note)
+    return _reread(note, _replace_lines(note.original, at, at, newline.join(rows), newline))
 
 
 def _sites(note: Note) -> Iterator[tuple[int, int, str, str]]:

@@ -218,7 +218,7 @@ def after_relist(record: Record, now: float) -> Record:
 
 
 def after_correction(record: Record, recorded: Recorded | None) -> Record:
-    """`recorded` is what is left of the summary, if that is still the one for its sources."""
+    """`recorded` is the text for its sources, if there still is one."""
     return replace(record, recorded=recorded, unwritten=False, restored=False, takes_over="")
 
 

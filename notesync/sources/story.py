@@ -4,17 +4,28 @@ import re
 from collections.abc import Hashable, Sequence
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Source
+from notesync.model.sources import Progress, Source
 from notesync.sources.fingerprint import as_read, wording
 from notesync.text import likeness, short_hash
 
 NO_STORY = Reply(Claim("", ()), ())
-_FIRST_BULLET = re.compile(r"\n *- ")
+_UNDER_A_TASK = re.compile(
+    r"\n(?: *- |(?![\w -]{1,40}: ))"
+)  # the properties of a task note are not
+# As in "Call Tern: they cancel the pilot". "Ann: send the quote" only says whose task it is.
+_HOW_IT_WENT = re.compile(r"(?:\S+ ){2}\S+?(?:[:.]| [-–—→]| ->) (\S+ \S+ \S.*)")
+_MOST_READ = 500
 
 
 def is_bare_task(source: Source) -> bool:
-    """Bullets under a task, such as what was said on a call, are news like any other."""
-    return bool(source.task) and not _FIRST_BULLET.search(source.text)
+    """What stands under a task, or tells how a finished one went, is news like any other."""
+    return bool(source.task) and not (_UNDER_A_TASK.search(source.text) or _outcome(source))
+
+
+def _outcome(source: Source) -> str:
+    is_done = source.task and source.task.progress is Progress.DONE
+    told = is_done and _HOW_IT_WENT.search(source.text[:_MOST_READ])
+    return as_read(told[1]).partition("✅")[0].strip() if told else ""
 
 
 def story_of(reply: Reply, sources: Sequence[Source]) -> Reply:
@@ -49,6 +60,10 @@ def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> 
     come = {_news(source) for source in sources if source.id not in before}
     if gone - {None} != come - {None}:
         return False
+    outcomes = [_outcome(source) for source in sources if source.id not in before]
+    tasks = "\n".join(as_read(source.text) for source in basis if source.task and any(outcomes))
+    if any(outcome not in tasks for outcome in outcomes):
+        return False
     ids = new_ids(basis, sources)
     return all(cited in ids for claim in story.claims for cited in claim.sources)
 
@@ -58,7 +73,9 @@ def without_struck(story: Reply, struck: Sequence[Claim]) -> Reply:
 
     def is_struck(claim: Claim, gone: Claim) -> bool:
         has_same_grounds = set(claim.sources) <= set(gone.sources)
-        return likeness(claim.text, gone.text) >= (0.3 if has_same_grounds else 0.8)
+        return claim.text == gone.text or (
+            has_same_grounds and likeness(claim.text, gone.text) >= 0.3
+        )
 
     return reply_of([c for c in story.claims if not any(is_struck(c, gone) for gone in struck)])
 
@@ -77,6 +94,6 @@ def _gist(source: Source) -> Hashable:
 
 def _news(source: Source) -> Hashable:
     if source.task:
-        bullet = _FIRST_BULLET.search(source.text)
+        bullet = _UNDER_A_TASK.search(source.text)
         return as_read(source.text[bullet.start() :]) if bullet else None
     return _gist(source)

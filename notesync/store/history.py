@@ -28,6 +28,9 @@ class History:
         cursor = self._database.run("INSERT INTO summaries VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
         return _recorded(cursor.lastrowid or 0, summary)
 
+    def never_restore(self, subject: str) -> None:
+        self._database.run("UPDATE summaries SET fingerprint = '' WHERE subject = ?", subject)
+
     def restamp(self, entry: int, fingerprint: str, summary: Summary) -> None:
         sql = "UPDATE summaries SET fingerprint = ?, data = ? WHERE id = ?"
         self._database.run(sql, fingerprint, encode(summary), entry)
