@@ -177,3 +177,10 @@ def test_a_correction_that_the_model_passes_over_goes_to_the_reviewer(world):
     world.model.script.append('{"headline":1,"keep":[1]}')
     assert world.run().calls == [CLIENT, CLIENT]
     assert "$4,400" in world.model.prompts[-1].user
+
+
+@pytest.mark.parametrize("label", ["Orlen Bakery", "Update"])
+def test_the_first_point_leads_where_the_headline_is_only_a_label(world, label):
+    world.model.script.append(draft((label, "rye"), HEADLINE))
+    assert world.run() == ONE_CALL_ONE_WRITE
+    assert f"**{HEADLINE[0]}**" in world.summary()

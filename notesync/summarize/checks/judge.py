@@ -73,8 +73,8 @@ class Judge:
             if fault and number == 0:
                 fix = f"In this draft, mend the headline: {fault}.\n{clip(draft.text, 1000)}"
                 raise RejectedError(f"The headline cannot stand: {fault}.", fix)
-            if number == 0 and draft.points and _ONE_WORD.fullmatch(claim.text):
-                fault = "one word is no headline"
+            if number == 0 and draft.points and self._is_a_label(claim):
+                fault = "a word or a name is no headline"
             if fault := fault or self._assignment.contract.lack_of_room(claims, claim):
                 dropped.append(Dropped(claim, fault))
             elif not any(_repeats(claim, other) for other in claims):
@@ -94,6 +94,10 @@ class Judge:
         """Small models write anew what they also keep."""
         kept = (old for old in self._previous.standing if old in draft.claims)
         return next((old for old in kept if self._doubts.adds_nothing(claim, old)), claim)
+
+    def _is_a_label(self, claim: Claim) -> bool:
+        is_the_title = words(claim.text) == words(self._assignment.subject.title)
+        return is_the_title or bool(_ONE_WORD.fullmatch(claim.text))
 
     def _is_open_item(self, source: str) -> bool:
         return self._assignment.is_open_item(self.sources[source])
