@@ -1,35 +1,34 @@
-"""`python -m benchmarks [PART ...]` measures notesync beside the alternative, in one run."""
+"""Measures notesync beside the alternative, in one run."""
 
+import argparse
 import os
 import platform
-import sys
 import tempfile
+import time
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks import backfill, bill, history, month, passes, wide
 from tests.user import become_own_user
 
-PARTS = {
-    "history": history.measure,
-    "bill": bill.measure,
-    "month": month.measure,
-    "passes": passes.measure,
-    "backfill": backfill.measure,
-    "wide": wide.measure,
-}
+PARTS = ("history", "bill", "month", "passes", "large", "backfill", "wide", "growth")
 
 
-def main(names):
-    if unknown := set(names) - PARTS.keys():
-        sys.exit(f"There is no part {unknown.pop()}. The parts are {', '.join(PARTS)}.")
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)} [default: all]")
+    parser.add_argument("--short", action="store_true", help="fewer runs, or a part of the input")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
     print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores\n")
-    for name in names or PARTS:
+    for name in options.parts or PARTS:
+        started = time.monotonic()
         with tempfile.TemporaryDirectory() as folder:
             use_own_folders(Path(folder))
             print(f"| {name} | notesync | against | ratio |\n|---|---|---|---|")
-            for row in PARTS[name](Path(folder)):
+            for row in import_module(f"benchmarks.{name}").measure(Path(folder), options.short):
                 print(f"| {' | '.join(row)} |", flush=True)
-            print()
+        print(f"\nThat took {time.monotonic() - started:.0f} s.\n")
 
 
 def use_own_folders(folder):
@@ -39,4 +38,4 @@ def use_own_folders(folder):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -11,7 +11,6 @@ from notesync.index.assess import assess, is_out_of_date
 from notesync.index.catalog import Catalog
 from notesync.index.upgrade import READER
 from notesync.model.subjects import Subject
-from notesync.notes.block import has_own_wikilink
 from notesync.store.database import encode
 from notesync.store.state import Store
 from notesync.text import content_hash
@@ -81,21 +80,12 @@ class Index:
         with self._changing():
             self.touched |= commit.commit(everything)
             store.meta.read_by.set(self._key)
-            self._learn_link_style(scan, everything)
             self.mark_overviews_stale()
             if commit.hidden:
                 self._gather(now)
                 store.passages.sweep()
         if commit.hidden:
             store.database.forget_deleted()
-
-    def _learn_link_style(self, scan: Scan, everything: bool) -> None:
-        """A vault in which nobody writes wikilinks is cited with markdown links."""
-        if everything or not self.store.meta.has_wikilinks.get():
-            texts = (found.content for found in scan.changed.values())
-            self.store.meta.has_wikilinks.set(
-                any(has_own_wikilink(t) for t in texts if isinstance(t, bytes))
-            )
 
     def mark_overviews_stale(self) -> None:
         """Something has changed that a named kind may be built from."""

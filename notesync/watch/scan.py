@@ -10,6 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from notesync.errors import UnreadableError
 from notesync.formats import MAX_BYTES, Format, format_of
@@ -23,6 +24,7 @@ UNTRUSTED = 0  # a stamp that matches no file, so that the file is hashed again
 # On Windows a folder's listing gives no inode, and `st_ctime` is the time of creation.
 _HAS_FULL_STAMPS = sys.platform != "win32"
 _EVICTED = ("It is in iCloud only.", "Download it.")
+KEPT_BYTES = 24_000_000  # of changed files. Parsed, they take five times as much
 _BY_PATH = (Treatment.IGNORED, Treatment.STRAY)
 
 
@@ -31,6 +33,7 @@ class Found(Struct, frozen=True):
     hash: bytes
     stamp: int = UNTRUSTED
     changed_at: float = math.inf  # by the system's clock, which may not be the vault's
+    is_kept: bool = True  # or a large scan had no room for its content, which must be read again
 
     @classmethod
     def of(cls, error: UnreadableError) -> "Found":
@@ -59,7 +62,7 @@ class Scanner:
         self._rules, self._store = rules, store
         self._known = store.files.stamps
         self._trusted = {} if reread else self._known
-        self._scan = Scan()
+        self._scan, self._room = Scan(), KEPT_BYTES
         self._seen: list[str] = []
         self._notices: dict[str, Notice] = {}
         self._is_entered: dict[str, bool] = {}  # by folder
@@ -186,8 +189,12 @@ class Scanner:
         self._seen.append(path)
         if path in self._trusted and self._store.files.hash(path) == found.hash:
             self._scan.same[path] = Found(b"", found.hash, found.stamp)
-        else:
-            self._scan.changed[path] = found
+            return
+        if isinstance(found.content, bytes):
+            self._room -= len(found.content)
+            if self._room < 0:
+                found = replace(found, content=b"", is_kept=False)
+        self._scan.changed[path] = found
 
 
 def read(file: str, info: os.stat_result | None = None) -> Found | None:
