@@ -55,6 +55,7 @@ class Match(StrEnum):
     FOOTNOTE = "footnote"
     EMBED = "embedded"
     TIE = "through"
+    ROLLED_OVER = "rolled over"
     OVERVIEW = "for an overview"
 
 

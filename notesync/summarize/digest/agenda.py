@@ -67,6 +67,8 @@ def _line(source: Source, label: str) -> Claim:
 
 
 def _task(source: Source, label: str) -> Claim:
+    if source.type is SourceType.ROW:
+        return Claim(f"{label}: {_step(source)}.", (source.id,))
     due = f", due {source.task.due}" if source.task and source.task.due else ""
     text = _named(source, phrases.wording(source).rstrip("."))
     return Claim(f"{label}: {text}{due}.", (source.id,))
