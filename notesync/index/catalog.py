@@ -1,5 +1,6 @@
 """Who is in the vault: its notes by name, and the directory of its subjects."""
 
+import heapq
 import os
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -15,10 +16,12 @@ from notesync.notes import links
 from notesync.store.state import Store
 from notesync.text import name_key
 from notesync.watch.ignore import IgnoreRules
-from notesync.watch.scan import Scan, Scanner
+from notesync.watch.scan import Scan, Scanner, read
 
 if TYPE_CHECKING:
     from notesync.sources.directory import Directory
+
+_RECENT_FILES = 50
 
 
 class Catalog:
@@ -107,15 +110,25 @@ class Catalog:
         if any(notice and self.rules.hides(path) for path, notice in scan.notices.items()):
             return hidden | vanished  # what is hidden is not read, so it could be any
         # The event of a move may name only where it came from, or a folder that is not entered.
-        found = self._files_named({path.rpartition("/")[2] for path in vanished})
-        names = {name for path, name in found if self.rules.hides(path)}
-        return hidden.union(path for path in vanished if path.rpartition("/")[2] in names)
+        there = list(self._in_hidden_places())
+        # One that was renamed as well is known by its hash, and is among the latest to arrive.
+        latest = heapq.nlargest(len(vanished) + _RECENT_FILES, there, key=_arrival)
+        signs: set[str | bytes] = {file.name for file in there}
+        signs.update(found.hash for file in latest if (found := read(str(file))))
+        return hidden | {
+            path for path in vanished if signs & {Path(path).name, self.store.files.hash(path)}
+        }
 
-    def _files_named(self, names: set[str]) -> Iterator[tuple[str, str]]:
-        for folder, folders, files in os.walk(self.root):
+    def _in_hidden_places(self) -> Iterator[Path]:
+        for folder, folders, names in os.walk(self.root):
             folders[:] = [n for n in folders if n[0] != "." or self.rules.hides(n + "/")]
-            for name in names.intersection(files):
-                yield Path(folder, name).relative_to(self.root).as_posix(), name
+            inside = Path(folder).relative_to(self.root).as_posix()
+            for name in filter(format_of, names):
+                path = f"{inside}/{name}".removeprefix("./")
+                if path not in self.store.files.stamps and self.rules.hides(path):
+                    file = self.root / path
+                    if file.is_file() and not file.is_symlink():
+                        yield file
 
     def _moved_out_of_git(self, scan: Scan) -> set[str]:
         stamps = self.store.files.stamps
@@ -125,7 +138,7 @@ class Catalog:
         return {path for path in left if signs & {self.store.files.hash(path), _name(path)}}
 
     def hidden_files(self) -> Iterator[str]:
-        """Those that a rule hides by their name or place. They are listed, and never opened."""
+        """Those that a rule hides by their name or place. They are only listed."""
         for path, notice in self.store.notices.items():
             if notice.treatment is not Treatment.IGNORED or not self.rules.hides(path):
                 continue
@@ -142,6 +155,14 @@ class Catalog:
         is_read = not self.is_ignored(path) and Path(os.path.realpath(file)) == file
         hold = None if is_read else Hold(Cause.NEVER_READ)
         return Subject(path, links.title_of(path), Identity(self.overviews[path]), hold=hold)
+
+
+def _arrival(file: Path) -> tuple[float, float]:
+    """A move changes the time of its new folder everywhere, and the file's own on Unix."""
+    try:
+        return file.parent.stat().st_mtime, file.stat().st_ctime
+    except OSError:
+        return 0, 0
 
 
 def _name(path: str) -> str:

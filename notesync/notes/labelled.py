@@ -68,6 +68,13 @@ _CLAUSE = re.compile(
 )
 _DIGITS = re.compile(r"(?:[A-Z]{2})?\d(?:[ -]?\d){2,33}(?![\w/-]|[.,:]\d)")
 _USER = re.compile(r"\b(?:user|login)", re.I)
+# After these, even a plain word needs no "is": "user ann password sunshine".
+_BEFORE_A_PASSWORD = re.compile(
+    r"\b(?:(?:user(?:name)?|login):? \S{1,80}(?<!\band)(?: /| and| with)?|wi-?fi|wlan) $", re.I
+)
+_BEFORE_A_FIGURE_OF_SPEECH = re.compile(
+    r"(?:\b(?:the|a|my|our|your|his|her|their|open|trade|top|real|big|little)|['’]s) $", re.I
+)
 _USER_THEN_PASSWORD = re.compile(r"[a-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 
 
@@ -113,6 +120,8 @@ def under_name(name: str, value: str) -> Kept | None:
         is_secret = bool(_DIGITS.match(value))
     elif label.lastgroup in ("password", "key") or name.lower() == "pass":
         is_secret = not (" " in value and is_prose(value)) or is_odd(value.split()[0])
+    elif name.lower() == "secret" and " " not in value:
+        is_secret = not is_prose(value, after_colon=True)
     else:
         is_secret = label.lastgroup != "login" and is_random(value, label[0])
     return _sort(label) if is_secret else None
@@ -149,18 +158,36 @@ def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
         pair = _USER_THEN_PASSWORD.match(text, span[0])
         is_pair = pair and (is_password(pair[1]) or (" " in pair[0] and not is_prose(pair[1])))
         return _bare(pair, 1) if pair and is_pair and not _is_no_value(pair[1]) else None
-    follows_user = _USER.search(text, max(label.start() - 80, 0), label.start())
+    follows_user = _follows(_USER, label)
     if label["password"] or (label[0].lower() == "pass" and lead["sign"] and follows_user):
         stands_out = is_odd(value) and (is_stated or (lead["dash"] and len(value) > 4))
         if is_password(value) or stands_out or (is_stated and quoted):
             return span
-        return _in_plain_words(text, lead) if is_stated else None
+        if is_stated:
+            return _in_plain_words(text, lead)
+        is_expected = _follows(_BEFORE_A_PASSWORD, label)
+        is_likely = is_expected or label[0].lower() in ("pw", "pwd") or quoted or is_odd(value)
+        return span if is_likely and _is_last_word(text, lead, value) else None
+    is_named = label[0].lower() == "secret" and not _follows(_BEFORE_A_FIGURE_OF_SPEECH, label)
+    if is_named and lead["sign"] and _is_last_word(text, lead, value):
+        return span
     if label["key"] and is_stated and len(value) >= 6 and " " not in value:
         is_all = lead["sign"] and len(value) >= 8 and _in_plain_words(text, lead) == span
         return span if is_all or is_odd(value) else None
     if value.lower() == "basic" and (word := _WORD.match(text, span[1] + 1)):
         span = _bare(word)  # an Authorization header names its scheme first
     return span if is_random(text[slice(*span)], label[0] if is_stated else "key") else None
+
+
+def _follows(words: re.Pattern[str], label: re.Match[str]) -> bool:
+    return bool(words.search(label.string, max(label.start() - 80, 0), label.start()))
+
+
+def _is_last_word(text: str, lead: re.Match[str], value: str) -> bool:
+    """Whether the value is one word that ends its clause, and none that speaks of passwords."""
+    rest = _in_plain_words(text, lead)
+    is_all = rest and text[slice(*rest)].strip("`\"'“”„)!") == value.rstrip("!")
+    return bool(is_all) and len(value) > 4 and " " not in value
 
 
 def _is_no_value(value: str) -> bool:

@@ -28,7 +28,8 @@ STATES = frozenset(
     "active inactive tbd tbc todo string str text hidden visible case-sensitive sensitive simple "
     "easy hard enough important temporary default stale again today tomorrow yesterday soon "
     "bitwarden lastpass keepass keychain dashlane vault manager policy page "
-    "key works fails falsch".split()
+    "key works fails falsch change changes issue issues problem problems prompt field rules "
+    "request update rotation recovery requirements protection strength expiry".split()
 ).union(YES, NO)
 _DESCRIBES = re.compile(r"[a-z-]{3,}(?:ed|ing|ly|[ai]ble|atic|ive|ous|less|['’]s)")
 _ODD = re.compile(r"\d|[^\w\s'’.,/()-]|\w_\w|[a-z][A-Z]")

@@ -52,6 +52,13 @@ MASKED = [
     ("Password: lightning", "lightning"),
     ("client_secret=abcdefghij", "abcdefghij"),
     ("https://{}@example.com/shop.git", NOISE),
+    ("password hunter2", "hunter2"),
+    ("password p@ssword", "p@ssword"),
+    ('password "swordfish"', "swordfish"),
+    ("wifi password swordfish", "swordfish"),
+    ("user ilse password swordfish", "swordfish"),
+    ("portal pw swordfish, ask Ilse", "swordfish"),
+    ("secret: swordfish", "swordfish"),
     ("the PIN is 4821", "4821"),
     ("API key: {}", "9f8e7d6c5b4a39281706f5e4d3c2b1a0"),
     ("Authorization: Bearer {}", NOISE),
@@ -189,3 +196,18 @@ def test_the_guard_hides_no_match(pieces, spelled):
 def test_what_is_masked_is_not_found_again():
     masked = (secrets.masked(line.replace("{}", secret)) for line, secret in MASKED)
     assert not list(filter(secrets.find, masked))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "the secret: patience",
+        "wifi password changed",
+        "wifi password problems",
+        "user password requirements",
+        "login and password screen",
+        "password guidelines",
+    ],
+)
+def test_a_plain_word_after_a_label_stays_where_it_is_only_talk(line):
+    assert secrets.masked(line) == line
