@@ -12,7 +12,7 @@ from notesync.model.sources import Flag, Progress, Seen, Source, SourceType
 from notesync.model.subjects import Subject
 from notesync.notes.tasks import task_words
 from notesync.sources import deals
-from notesync.sources.coming import Event, Occasion, coming
+from notesync.sources.coming import Event, Occasion, coming, is_step_overdue
 from notesync.sources.contact import contacts
 from notesync.sources.fingerprint import flagged, identified
 from notesync.text import fold, short_hash
@@ -44,7 +44,8 @@ class Agenda(Struct, dict=True):
         for source in self._moved():
             picked[source.id] = self._flagged_as_moved(source)
         for row in islice(self._next_steps(ahead | picked.keys()), _MOST_NEXT_STEPS):
-            picked[row.id] = flagged(row, Flag.NEXT_STEP)
+            is_late = is_step_overdue(row, self.today)
+            picked[row.id] = flagged(row, Flag.OVERDUE if is_late else Flag.NEXT_STEP)
         return [*picked.values(), *map(self._coming, events), *self._quiet(Flag.QUIET)]
 
     def weekly_review(self) -> list[Source]:

@@ -65,6 +65,16 @@ def next_step(row: Source) -> str:
     return row.cell(*_NEXT_STEP_KEYS)
 
 
+def is_step_overdue(row: Source, today: dt.date) -> bool:
+    """By the date in its next step, or in a column such as "Next step date"."""
+    days = [day for day, column in _dated_cells(row, today) if _is_of_step(column)]
+    return bool(days) and max(days) < today
+
+
+def _is_of_step(column: str) -> bool:
+    return not {"next", "due", "follow"}.isdisjoint(words(column))
+
+
 def _events(source: Source, today: dt.date) -> Iterator[Event]:
     if task := source.task:
         if task.open and task.due:
@@ -85,8 +95,7 @@ def _of_row(row: Source, today: dt.date) -> Iterator[Event]:
     for day, column in _dated_cells(row, today):
         if "won" in stage and "close" in words(column):
             continue  # it was a forecast
-        is_of_step = {"next", "due", "follow"} & {*words(column)}
-        yield Event(day, Occasion.DEAL, (is_of_step and next_step(row)) or column, row)
+        yield Event(day, Occasion.DEAL, (_is_of_step(column) and next_step(row)) or column, row)
 
 
 def _of_note(source: Source, today: dt.date) -> Iterator[Event]:

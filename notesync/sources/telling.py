@@ -1,6 +1,7 @@
 """What a line tells of: something that took place, a plan, silence, or work done alone.
 
-Only English words are known. A line with none of them tells of something that took place.
+English words are known, and the commonest for plans and silence in German, French and Spanish.
+A line with none of them tells of something that took place.
 """
 
 import datetime as dt
@@ -51,7 +52,9 @@ _SILENCE = re.compile(
         (?:not|never|\w+n'?t) (?:yet )?(?:heard|spoken|talked|called|replied|answered|seen|met),
         (?:not|\w+n'?t) (?:call|reach|reply|answer|ring|show|get hold), gone (?:quiet|silent|cold),
         tried (?:to )?(?:call|ring|reach|phon)\w*, forgot to, meant to, still waiting,
-        waiting (?:on|for)"""
+        waiting (?:on|for), keine (?:antwort|rückmeldung), nichts (?:mehr )?(?:gehört|von),
+        nicht erreicht, warten? auf, (?:pas de|sans) (?:réponse|nouvelles),
+        sin (?:respuesta|noticias)"""
     )
 )
 _UNREACHED = re.compile(
@@ -67,7 +70,9 @@ _INTENT = re.compile(
         """must, should, need, have to, ought to, want to, plan to, planning, going to, will, '?ll,
         gotta, remember, reminder, don'?t forget, note to self, to-? ?do, tbd, agenda, plan,
         tomorrow, next (?:week|month|steps?), idea, prep, prepare, draft, schedule, book, arrange,
-        set up"""
+        set up, (?:ich |wir |heute )?(?:muss|müssen|sollten?), nicht vergessen, morgen,
+        nächste woche, il faut, je dois, penser à, ne pas oublier, demain, hay que, tengo que,
+        debo, no olvidar"""
     )
 )
 _WORK = re.compile(
@@ -81,6 +86,24 @@ _WORK = re.compile(
 )
 # "Call Tern" is an order to oneself. "Call with Tern" and "Mail from Tern" are records.
 _ORDER = re.compile(rf"{_REACH}(?! ?[:(–—-]| (?:w/|(?:with|w|from|notes?|re)\b))|(?:follow|check) ")
+_SAID_OF_OTHERS = _any_of(
+    "hat, haben, will, wollen, wird, werden, möchten?, kann, können, soll, sollen, sie, zu"
+)
+# Elsewhere an order is an infinitive: first in French and Spanish, and last in German.
+_INFINITIVE = re.compile(
+    r"(?:(?:aujourd'hui|hoy|mañana) )?"
+    + _any_of(
+        """r?appeler, relancer, contacter, écrire, envoyer, répondre, demander, llamar, escribir,
+        enviar, mandar, contactar, responder, preguntar"""
+    )
+    + rf"|(?!.*\b{_SAID_OF_OTHERS}).*\b"
+    + _any_of(
+        """anrufen, zurückrufen, (?:an)?schreiben, mailen, kontaktieren, nachfassen, nachhaken,
+        (?:nach)?fragen, schicken, senden, erinnern, besuchen, einladen, melden, antworten,
+        vereinbaren"""
+    )
+    + r"(?:\W*+$| wegen )"
+)
 _AHEAD = re.compile(
     r"\b"
     + _any_of(
@@ -91,7 +114,8 @@ _AHEAD = re.compile(
 _PLAN_HEADING = re.compile(
     _any_of(
         """to-? ?dos?, to (?:call|contact|chase), tasks, plans?, reminders?, tomorrow, upcoming,
-        next (?:week|month), agenda, prep, ideas?, someday, backlog, goals, waiting"""
+        next (?:week|month), agenda, prep, ideas?, someday, backlog, goals, waiting,
+        aufgaben, zu erledigen, à faire, tâches, pendientes, tareas"""
     )
     + r"(?:\W*+$|:| (?:for|on|list|today|this)\b)"
 )
@@ -137,13 +161,14 @@ def _of(clause: str, written: dt.date) -> Telling:
     if _REFERENCE.search(clause):
         return Telling.NOTHING
     is_ahead = _GATHERING.search(clause) and (_AHEAD.search(clause) or _day_of(clause, written))
-    return Telling.NOTHING if is_ahead or _ORDER.match(clause) else Telling.EXCHANGE
+    is_order = _ORDER.match(clause) or _INFINITIVE.match(clause)
+    return Telling.NOTHING if is_ahead or is_order else Telling.EXCHANGE
 
 
 def telling_of_done(task: str) -> Telling:
     """Of the words of a finished task."""
     text = _OBLIGATION.sub("", _opening(task))
-    is_exchange = _EXCHANGE.match(text) or _HAPPENED.search(text)
+    is_exchange = _EXCHANGE.match(text) or _INFINITIVE.match(text) or _HAPPENED.search(text)
     is_unanswered = _SILENCE.search(text) or _UNREACHED.search(text)
     is_alone = _INTENT.match(text) or _WORK.match(text)
     return Telling.EXCHANGE if is_exchange and not (is_unanswered or is_alone) else Telling.WORK
