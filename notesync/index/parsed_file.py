@@ -14,6 +14,7 @@ from notesync.notes.note import Note
 from notesync.notes.table import read_table
 from notesync.notes.tasks import has_ambiguous_date
 from notesync.sources.passages import REFERENCE
+from notesync.sources.rollover import is_key
 from notesync.sources.scope import Extractor
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
@@ -149,7 +150,8 @@ class ParsedFile(Struct):
     def _from_note(self, note: Note, extractor: Extractor) -> Extract:
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
-        notice = note.open_comment or (_doubtful_date(note, found) if found else None)
+        fed = {subject: sources for subject, sources in found.items() if not is_key(subject)}
+        notice = note.open_comment or (_doubtful_date(note, fed) if fed else None)
         return Extract(self.path, notice, found, note.hidden_text, withheld=note.withheld)
 
     def _from_cards(self, extractor: Extractor) -> Extract:

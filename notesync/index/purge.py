@@ -15,6 +15,7 @@ from notesync.index.upgrade import READER
 from notesync.index.withdraw import Withdrawal
 from notesync.model.sources import Source
 from notesync.plan import record as transitions
+from notesync.sources.rollover import is_key
 from notesync.sources.scope import PIPELINE
 from notesync.store.state import Store
 from notesync.text import words
@@ -123,6 +124,7 @@ class Purge:
         """Returns the subjects that it purged."""
         store, files = self._store, self.files
         subjects = {subject for losers in self._losers.values() for subject in losers}
+        subjects = {subject for subject in subjects if not is_key(subject)}
         if PIPELINE in subjects:
             store.history.forget_stages()
         subjects |= {path for path in files if path in store.records}

@@ -21,9 +21,9 @@ from notesync.notes.meeting_words import (
 from notesync.text import fold, words
 
 STAMP = (
-    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[012]\d\.[0-5]\d(?= )"
-    r"|[01]?\d ?[ap]m)"
-    r"(?: ?[-–] ?[012]?\d:[0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
+    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d(?:\.[0-5]\d)? ?[ap]m"
+    r"|[012]\d\.[0-5]\d(?= )|\d\.[0-5]\d(?= [-–—] | Uhr))"
+    r"(?: ?[-–] ?[012]?\d[:.][0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
 )
 _TIME = re.compile(rf"{STAMP}[ :|–—-]*", re.I)
 _ORNAMENT = re.compile(r"[^\w\[#@]*")  # such as an emoji
@@ -40,6 +40,7 @@ _MEETING_WITH = re.compile(
     rf"|(?:(?:{_SORT}) (?:{_MEETING})|{'|'.join(NEVER_VERBS)}),? (?=[\[#]|(?-i:[A-Z]))|re:? ",
     re.I,
 )
+_IN_COMPANY = re.compile(r"(?:w/ ?|(?:w|with|mit|avec|con) )(.+)", re.I)
 _NAMED_MEETING = re.compile(rf"(?:['’]s)?(?: (?:{_SORT}|{_MEETING})){{0,2}} (?:{_MEETING})$", re.I)
 _ENCOUNTER = re.compile(
     rf"(?:had an? )?(?:[\w-]+ ){{0,2}}(?:{_MEETING}){_WITH}"
@@ -125,12 +126,18 @@ def is_title(line: str, is_name: IsName) -> bool:
     """Names alone, or a meeting with them."""
     ornament = _ORNAMENT.match(line)
     line = _ASIDE.sub("", line[ornament.end() if ornament else 0 :].rstrip(": "))
-    if are_names(line, is_name):
+    if are_names(line, is_name) or names_company(line, is_name):
         return True
     if _length(line) > _MOST_WORDS or _states(line):
         return False
     names = _NAMED_MEETING.sub("", line).rstrip(" :–—-")
     return bool(_MEETING_WITH.match(line)) or are_names(names, is_name)
+
+
+def names_company(line: str, is_name: IsName) -> bool:
+    """As "w/ Ann and Bo" does."""
+    company = _IN_COMPANY.match(line)
+    return bool(company and are_names(company[1], is_name))
 
 
 def are_names(text: str, is_name: IsName) -> bool:
@@ -147,11 +154,15 @@ def opens_entry(line: str, is_bold: bool) -> bool:
     return is_bold or bool(_MEETING_WITH.match(line) or _ENCOUNTER.match(line))
 
 
-def changes_topic(paragraph: str) -> bool:
-    """For a paragraph below a lead-in: "Groceries", "Gym: leg day", "Later I…"."""
+def changes_topic(paragraph: str, is_awaited: bool = False) -> bool:
+    """For a paragraph below a lead-in: "Groceries", "Gym: leg day", "Later I…".
+
+    Where something `is_awaited` below the lead-in, a few words are that and no new topic.
+    """
     if refers_back(paragraph) or _is_part(label_of(paragraph) or paragraph):
         return False
-    label = label_of(paragraph) or ("" if is_sentence(paragraph) else paragraph[:200])
+    says_something = is_sentence(paragraph) or (is_awaited and " " in paragraph)
+    label = label_of(paragraph) or ("" if says_something else paragraph[:200])
     return is_aside(paragraph) or 0 < _length(label) <= 3
 
 

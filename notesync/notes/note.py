@@ -12,7 +12,7 @@ from notesync.model.subjects import Block, Notice, Treatment
 from notesync.model.withheld import Part
 from notesync.notes import block, dates, hiding, links, private, secrets, withholding
 from notesync.notes.generated import Bookkeeping, output_spans
-from notesync.notes.meeting_words import MEETINGS
+from notesync.notes.meeting_words import MEETINGS, TASK_LISTS
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Field, Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
@@ -26,7 +26,11 @@ _CREATED_KEYS = (
     "created, created_at, created-at, createdat, created at, created time, date created, "
     "date_created, date-created, datecreated, creation date, creation_date"
 ).split(", ")
+_UPDATED_KEYS = [
+    key.replace("created", word) for word in ("updated", "modified") for key in _CREATED_KEYS
+]
 _MEETINGS = MEETINGS - {"review", "standup", "update", "retro"}  # those are kept as diaries
+_RUNNING = TASK_LISTS | {"inbox", "backlog", "list", "log", "board", "kanban", "do"}  # in a title
 _LONE_CR = re.compile(r"\r(?!\n)")
 _TAG_LINE = re.compile(r"\n[ >*_]*+(?:!\[[^\n#]*+)?#[\w\[]")  # an image before it leaves no text
 _AMBIGUOUS_DATE = (
@@ -157,6 +161,15 @@ class Note:
     @property
     def created(self) -> dt.date | None:
         return dates.date_in(self.properties.first(*_CREATED_KEYS))
+
+    @property
+    def written(self) -> dt.date | None:
+        """The day on which all of it was written, as far as it says."""
+        if self.date or not self.created:
+            return self.date
+        updated = dates.date_in(self.properties.first(*_UPDATED_KEYS))
+        is_added_to = updated not in (None, self.created) or _RUNNING & {*words(self.title)}
+        return None if is_added_to else self.created
 
     @property
     def date(self) -> dt.date | None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from notesync.config import statuses
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.sources import Progress, Task
-from notesync.notes.dates import date_in, is_ambiguous, spelled_dates
+from notesync.notes.dates import date_in, is_ambiguous, names_only_a_period, spelled_dates
 from notesync.notes.relative_dates import resolve_relative
 from notesync.text import tidy, words
 from notesync.words import YES
@@ -62,6 +62,7 @@ DECORATION = re.compile(
     r"|(?:DEADLINE|SCHEDULED): <[^<>]*>|@\{[^{}]*\}|\[#[ABC]\]|#task\b"
     r"|(?:\(@|@(?:due|done|completed)\()\d[^()]*\)"
 )
+_LINKED_NAME = re.compile(r"\[\[([^\[\]|#]{6,40})\]\]")
 _DUE_KEYS = ("due", "deadline", "due_date", "due-date", "due date", "duedate", "scheduled")
 
 
@@ -107,6 +108,12 @@ def typed_deadline(text: str, written: dt.date | None) -> Deadline | None:
         if day and (cue := _BEFORE_A_DEADLINE.search(text, max(start - 40, 0), start)):
             return Deadline(cue.start(), end, day)
     return None
+
+
+def linked_day(text: str) -> dt.date | None:
+    """The day whose page it links, which is how a task is scheduled in Roam."""
+    dated = filter(date_in, _LINKED_NAME.findall(text))
+    return next((date_in(name) for name in dated if names_only_a_period(name, True)), None)
 
 
 def is_task_note(properties: "Properties", plugins: TaskPlugins) -> bool:

@@ -9,7 +9,9 @@ from notesync.config.settings import Settings
 from notesync.model.sources import Cells, Match, Progress, Source, SourceType, Task, Via
 from notesync.notes import links
 from notesync.notes.dates import date_in
-from notesync.notes.tasks import is_archive, typed_deadline
+from notesync.notes.tasks import is_archive, linked_day, typed_deadline
+from notesync.sources import rollover
+from notesync.sources.copies import wording
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.fingerprint import source_id
 
@@ -44,6 +46,7 @@ class Found:
         self.is_daily = False
         self.date: dt.date | None = None  # the note's
         self.created: dt.date | None = None
+        self.written: dt.date | None = None  # the day from which its "by Friday" is counted
         self.sources: dict[str, list[Source]] = {}
 
     def spelled(self, text: str) -> str:
@@ -79,9 +82,11 @@ class Found:
 
     def completed(self, task: Task, text: str, above: Above) -> Task:
         """With what only its place can say: which Friday is meant, and whether it is put away."""
-        written = self._own_date(text, above) or (None if self.is_subject else self.date)
+        written = self._own_date(text, above) or self.written
         if not task.due and (deadline := typed_deadline(text, written)):
             task = replace(task, due=deadline.day)
+        if not task.due and written and (day := linked_day(text)) and day > written:
+            task = replace(task, due=day)
         # Daily notes are put away for their age, which says nothing of their tasks.
         folders = () if self.is_daily else self.path.split("/")[:-1]
         if task.open and any(map(is_archive, (*folders, *above.parents))):
@@ -137,6 +142,17 @@ class Found:
             dates_itself=bool(own_date),
         )
         return replace(source, id=source_id(source))
+
+    def keep_for_rollover(
+        self, owners: Mentions, line: int, text: str, above: Above, task: Task
+    ) -> None:
+        """Of a task that names no subject. Under a link to something else, it is not bare."""
+        is_bare = self.is_daily and not any("[[" in parent for parent in above.parents)
+        if owners or is_bare:
+            source = self._source(SourceType.TASK, line, text, above, task, ())
+            if source.date and wording(source):
+                kept = self.sources.setdefault(rollover.key_of(source), [])
+                kept.append(rollover.with_owners(source, owners))
 
     def with_agenda(self, readers: Mentions, task: Task) -> Mentions:
         is_listed = task.due or task.progress is Progress.DONE

@@ -18,7 +18,12 @@ from notesync.text import fold
 
 _LABEL_KEYS = ("type", "category", "categories", "status", "aliases", "alias")
 _NAMING_KEYS = ("title", "from", "sender")  # any mention there is the note's subject
-_ASIDE_KEYS = ("previous", "prev", "next", "description", "summary", "note", "notes", "comment")
+_ASIDE_KEYS = (
+    *("previous", "prev", "next", "description", "summary", "note", "notes", "comment"),
+    *("related", "related to", "related notes", "similar", "references"),
+)
+# Who looks after a note is not its topic. A task is theirs, though.
+_KEEPER_KEYS = ("owner", "owners", "maintainer", "maintainers", "reviewer", "reviewers", "approver")
 
 
 class _Property(Struct, frozen=True):
@@ -129,8 +134,12 @@ class Header:
         how = Via(Match.PROPERTY, key)
         outright = dict.fromkeys(sorted(filter(None, named - {path})), how)
         passing = dict.fromkeys(sorted(in_passing - {path}), how)
-        is_clerical = outright and (key_of(key) in CLERICAL_KEYS or key in _ASIDE_KEYS)
-        return ({}, outright | passing) if is_clerical else (outright, passing)
+        return ({}, outright | passing) if outright and self._is_aside(key) else (outright, passing)
+
+    def _is_aside(self, key: str) -> bool:
+        key = key_of(key)
+        is_keeper = key in _KEEPER_KEYS and not self._note.is_task
+        return is_keeper or key in CLERICAL_KEYS or key in _ASIDE_KEYS
 
     def _emit(self, readers: Mentions, properties: list[_Property], above: Above = TOP) -> None:
         if readers and properties:

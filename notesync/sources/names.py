@@ -114,7 +114,8 @@ def heading_name(note: Note, names: Sequence[str]) -> str:
     if not first or first.level != 1 or re.search(r"[\[#{:]", first.text):
         return ""
     key = name_key(first.text)
-    if key in map(name_key, names) or len(key.split()) > _MOST_HEADING_WORDS:
+    is_long = len(key.split()) > _MOST_HEADING_WORDS and not any(_acronym(first.text))
+    if is_long or key in map(name_key, names):
         return ""
     is_numbered = not any(map(str.isalpha, names[0]))  # the file's name says nothing
     is_name = is_numbered or _share_a_word(key, names[0]) or least_usage(key) < Usage.FAMILIAR
@@ -140,7 +141,9 @@ def forms_of(identity: Identity) -> dict[str, Form]:
         Form(part, Origin.DECLARED, name) for name in identity.names for part in _acronym(name)
     ]
     others = filter(None, (identity.heading, *identity.former_names))
-    forms += [Form(name, Origin.DERIVED, name) for name in others]
+    forms += [
+        Form(part, Origin.DERIVED, name) for name in others for part in (name, *_acronym(name))
+    ]
     is_person = identity.kind == "person"
     derived = [each for form in forms for each in _derived(form, is_person)]
     by_key: dict[str, Form] = {}

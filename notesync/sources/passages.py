@@ -100,6 +100,10 @@ class Passages:
         for each in readers[1:]:
             of_all = {subject: how for subject, how in of_all.items() if subject in each}
         told = self._emit(node, entries[-1], of_all, self._led(above, entries[0]), task)
+        if task and not entries[0].named:
+            owners = {s: how for s, how in of_all.items() if s in self._directory.identities}
+            text = self._found.spelled(node.text)
+            self._found.keep_for_rollover(owners, node.line, text, above, task)
         for entry, each in zip(entries, readers, strict=True):
             if entry.node is not node:
                 place = self._led(above, entry)

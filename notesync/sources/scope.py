@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from notesync.config.settings import Settings
 from notesync.model.sources import Match, Source, SourceType, Via
@@ -63,10 +64,11 @@ class Extractor:
         """`shown` has who embeds each part of it. Returns its sources, and what it embeds."""
         found = Found(note.path, self.directory, self.settings)
         found.date, found.created = note.date, None if found.is_subject else note.created
-        found.is_daily = note.is_daily
+        found.is_daily, found.written = note.is_daily, None if found.is_subject else note.written
         header = Header(note, found)
         whole = header.read()
-        outline = note.outline if whole or shown or note.groups else note.skim(self._wanted)
+        wanted = partial(self._wanted, note.is_daily)
+        outline = note.outline if whole or shown or note.groups else note.skim(wanted)
         if self.directory.first_names:
             values = (value for each in note.properties.values() for value in each.values)
             said = [note.title, *values, *(node.text for node in walk(outline.nodes))]
@@ -84,9 +86,9 @@ class Extractor:
             found.emit(readers, SourceType.PASSAGE, 1, note.title)  # its title is all that it says
         return found.sources, passages.embeds
 
-    def _wanted(self, stretches: list[str]) -> set[int]:
+    def _wanted(self, is_daily: bool, stretches: list[str]) -> set[int]:
         wanted = self.directory.clues.among(stretches)
-        if self.settings.overview_kinds:
+        if is_daily or self.settings.overview_kinds:
             wanted.update(
                 n for n, stretch in enumerate(stretches) if _MAY_BE_LISTED.search(stretch)
             )

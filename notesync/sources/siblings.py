@@ -7,6 +7,7 @@ from notesync.notes import lead_ins
 from notesync.notes.lead_ins import Reach, key_of, label_of
 from notesync.notes.meeting_words import ATTENDEE_KEYS, TOPIC_KEYS
 from notesync.notes.node import Node, Shape
+from notesync.notes.outline import walk
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.entries import Entries, Entry, is_clerical
 from notesync.sources.sharing import Shared
@@ -133,7 +134,9 @@ class Siblings:
             if (node.is_set_off and is_beyond) or self._is_rival(lead, entry):
                 return False
             is_apart = node.is_set_off or lead.reach is Reach.ATTACHED
-            if is_apart and node.shape is not Shape.ROW and lead_ins.changes_topic(text):
+            is_awaited = lead.reach is Reach.SECTION and not (lead.has_body or self._is_daily)
+            is_new = node.shape is not Shape.ROW and lead_ins.changes_topic(text, is_awaited)
+            if is_apart and is_new:
                 return False
         lead.has_body = True
         lead.has_list = any(child.shape is Shape.ITEM for child in node.children)
@@ -156,9 +159,19 @@ class Siblings:
         if lead_ins.follows_up(heading.text, loosely=is_meeting):
             self._is_wound_up = True
             return topic
-        is_header = topic and topic.key in TOPIC_KEYS and not topic.node.level
         is_apart = lead_ins.opens_entry(heading.text, False) or lead_ins.is_aside(heading.text)
-        return topic if is_header and not (named or is_apart) else None
+        if not topic or topic.node.level or is_apart:
+            return None
+        if self._says_who_came(topic.node):  # they were there for every item of the meeting
+            return None if any(map(self._says_who_came, walk([heading]))) else topic
+        return topic if topic.key in TOPIC_KEYS and not named else None
+
+    def _says_who_came(self, node: Node) -> bool:
+        return any(
+            key_of(label_of(text) or text[:60]) in ATTENDEE_KEYS
+            or lead_ins.names_company(text, self._entries.is_name)
+            for text in [line.text for line in node.lines] or [node.text]
+        )
 
     def _add_topic(self, topic: _LeadIn | None) -> None:
         if self._is_wound_up:

@@ -25,7 +25,7 @@ _COMMON_IN_NOTES = frozenset(
     import inbox index june logo migration misc newsletter nudge onboard onboarding outline pipeline
     plugin podcast portfolio pricing query readme rebrand redesign renew renovation reschedule
     retainer roadmap settings slack slides sprint standup summary tags tasks tech template thesis
-    timeline untitled upgrade user wiki workflow
+    timeline todo untitled upgrade user wiki workflow
     """.split()
 )
 _ONLY_NAMES = frozenset(
@@ -41,6 +41,8 @@ def usage(word: str) -> Usage:
         return Usage.COMMON
     if word in _ONLY_NAMES:
         return Usage.FAMILIAR
+    if len(word) > 4 and word[-1] == "s" != word[-2] and usage(word[:-1]) is Usage.COMMON:
+        return Usage.COMMON  # a plural is as ordinary as its singular
     american = (word.removesuffix(end) + other for end, other in _BRITISH if word.endswith(end))
     most = max(map(times, (word, *american)))
     return next((level for level, least in _LEAST_COUNT.items() if most >= least), Usage.NONE)

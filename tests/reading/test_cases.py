@@ -1,10 +1,16 @@
 """Small vaults, each with what one subject's sources must and must not hold."""
 
 import json
+from operator import itemgetter
+from pathlib import Path
 
 import msgspec
+import pytest
 
 from notesync.report.listing import listing
+
+# Written and labelled by a model that had not seen the code. Those named "near-" are near misses.
+OWN_CASES = list(map(json.loads, Path(__file__).with_name("cases.jsonl").read_bytes().splitlines()))
 
 
 def facts_of(world, subject):
@@ -37,3 +43,9 @@ def test_the_cases_miss_little_and_leak_nothing(public_data, make_world):
     print(f"{len(lines) - len(misses | leaks)} of {len(lines)}\nmissed: {misses}\nleaked: {leaks}")
     assert not leaks
     assert len(misses) <= len(lines) * 0.05
+
+
+@pytest.mark.parametrize("case", OWN_CASES, ids=itemgetter("name"))
+def test_a_case_of_our_own_is_read_as_labelled(make_world, case):
+    world = make_world(case["files"], account="", start="2027-01-04 09:00")
+    assert faults_of(case, world) == ([], [])

@@ -110,14 +110,17 @@ def test_links_lead_where_obsidian_says(parsed, public_data):
         ("tasks-demo", "attachment", "Test Attachments/wikilink.md", "Test Data/all_link_types.md"),
     ],
 )
-def test_a_real_vault_is_summarized_once(public_data, make_world, name, kind, subject, source):
+@pytest.mark.parametrize("has_model", [True, False])
+def test_a_real_vault_is_summarized_once(
+    public_data, make_world, name, kind, subject, source, has_model
+):
     settings = f'[kinds.{kind}]\nmatch = ["{kind}", "test {kind}"]\n'
-    world = make_world({}, settings=settings, account="")
+    world = make_world({}, settings=settings, **({} if has_model else {"account": ""}))
     shutil.copytree(
         public_data / "vaults" / name, world.root, dirs_exist_ok=True, copy_function=shutil.copyfile
     )
     calls, writes = world.run()
-    assert subject in writes
+    assert subject in (writes if has_model else calls)
     assert len(calls) == len(set(calls))
     assert source in {each.path for each in world.vault.sources(subject)}
     status = world.status()
@@ -125,4 +128,6 @@ def test_a_real_vault_is_summarized_once(public_data, make_world, name, kind, su
     assert status.problems == []
     assert world.restart() == NOTHING
     world.lose_state()
-    assert world.run() == NOTHING
+    # A digest with nothing to say leaves no block, so only making it again can show that.
+    again, rewritten = world.run()
+    assert (set(again), rewritten) == (set() if has_model else {*calls} - {*writes}, [])

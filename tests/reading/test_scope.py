@@ -233,3 +233,38 @@ def test_news_of_a_contact_or_a_project_reaches_the_client(path, text):
 def test_a_tie_says_through_whom():
     (source,) = [each for each in shelf_of({DAILY: "@A rang."}).sources() if each.path == DAILY]
     assert str(source.via) == "through Ada Brell"
+
+
+MEETING = "Meetings/2031-03-03 coffee.md"
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("w/ @O\n- YES\n- YES", MEETING),
+        ("with Orlen Bakery and @B\n\n- YES\n\n## Prices\n- YES", MEETING),
+        ("w/ @O\n- YES\n\n## Home\n- NOT", DAILY),
+        ("With @O gone, the shelf is empty\n\n- NOT", MEETING),
+        ("Attendees: @O\n\n## Ovens\nYES.\n\n## Hiring\n- YES\n\n## Call with @T\nNOT.", MEETING),
+        ("Attendees: @O\n\n## Ovens\nYES.\n\n## Hiring\nAttendees: Kim\n\nNOT.", MEETING),
+        ("Attendees: @O\n\n## Hiring\nNOT.", DAILY),
+        ("9.15am - @O, phone\nwants YES\n10.30am - school rang\nNOT well", DAILY),
+        ("9.15 - @O\nYES\n9.45 - school rang\nNOT well", DAILY),
+        ("@O\n\nadding YES seats", MEETING),
+        ("@O\n\nGym: NOT today", MEETING),
+        ("@O\n\nbuy NOT milk", DAILY),
+        ("---\nrelated: '@O'\n---\nIt is NOT.", MEETING),
+        ("---\nowner: '@O'\n---\nIt is NOT.", MEETING),
+        ("---\nowner: '@O'\ntype: task\n---\nIt is YES.", MEETING),
+    ],
+)
+def test_the_head_of_a_note_or_an_entry_reaches_as_far_as_a_reader_takes_it(text, path):
+    assert_owns(text, path)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Todos are listed by date.", 0), ("my todos", 0), ("See [[Todos]].", 1)]
+)
+def test_an_ordinary_word_is_as_ordinary_in_the_plural(text, count):
+    shelf = Shelf({CLIENT: "---\naliases: [Todos]\n---\n", DAILY: text})
+    assert len(shelf.elsewhere()) == count

@@ -79,7 +79,7 @@ def test_a_due_date_is_read_as_people_type_it(words, due):
     assert str(source.task.due) == due
 
 
-def test_the_day_a_note_was_created_dates_it_but_settles_no_friday():
+def test_the_day_a_running_list_was_created_dates_it_but_settles_no_friday():
     text = "---\ncreated_at: 2031-03-01T15:00:00Z\n---\n- [ ] Ring Orlen Bakery by Friday"
     (source,) = sources_in(text, "List.md")
     assert (source.date, source.task.due) == (dt.date(2031, 3, 1), None)
@@ -179,3 +179,18 @@ def test_a_property_is_no_source_where_we_manage_it():
 def test_an_invisible_character_that_breaks_the_properties_is_named(properties, name, line):
     notice = beside_client(f"---\n{properties}\n---\nText.").notice()
     assert (name in notice.message, notice.line) == (True, line)
+
+
+@pytest.mark.parametrize(
+    ("head", "words", "due"),
+    [
+        ("date: 2031-03-01", "[[March 9th, 2031]]", dt.date(2031, 3, 9)),
+        ("date: 2031-03-01", "about [[February 9th, 2031]]", None),
+        ("date: 2031-03-01", "for [[2031-03-09 Board meeting]]", None),
+        ("created_at: 2031-03-03", "by Friday", dt.date(2031, 3, 7)),
+        ("created_at: 2030-03-03\nupdated_at: 2031-03-03", "by Friday", None),
+    ],
+)
+def test_a_due_date_is_read_from_the_day_that_the_task_was_written(head, words, due):
+    (source,) = sources_in(f"---\n{head}\n---\n- [ ] Ring [[Orlen Bakery]] {words}", "Memo.md")
+    assert source.task.due == due
