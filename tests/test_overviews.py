@@ -217,6 +217,15 @@ def test_a_brief_looks_a_week_ahead_and_names_who_is_quiet(make_world):
     assert audit(world.vault).summaries.ungrounded == []
 
 
+def test_a_next_step_whose_day_has_passed_is_overdue(make_world):
+    rows = "Client,Stage,Next step,Next step date\nHazel Farm,Lead,Send the deck,2031-02-06\n"
+    world = make_world({"Pipeline.csv": rows}, settings=BRIEF, account="")
+    world.run()
+    said = lines_of(world.vault.store.subjects["Brief.md"].block.body)
+    assert said == ["2031-03-04: 1 overdue.", "Overdue: Hazel Farm – Send the deck."]
+    assert audit(world.vault).summaries.ungrounded == []
+
+
 def test_a_model_is_sent_the_week_ahead_and_none_of_the_clutter(make_world):
     world = make_world(MESSY, settings=BRIEF)
     world.run()

@@ -103,6 +103,8 @@ WAYS = {
     ),
     "moved to Private": lambda world: world.rename(DIARY, "Private/2031-03-03.md"),
     "moved to a new folder": lambda world: world.rename(DIARY, ".private/2031-03-03.md"),
+    "moved and renamed": lambda world: world.rename(DIARY, "Private/Monday.md"),
+    "renamed into a new folder": lambda world: world.rename(DIARY, ".private/a/Monday.md"),
     "renamed": lambda world: world.rename(DIARY, "Journal/Monday (private).md"),
     "moved out of git": lambda world: world.rename(DIARY, "Out/Monday.md"),
 }
