@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from notesync.sources.names import Form, Origin
-from notesync.sources.vocabulary import Usage, least_usage, times, usage
+from notesync.sources.vocabulary import Usage, is_common_plural, least_usage, times, usage
 from notesync.text import fold, name_key
 from notesync.words import FUNCTION_WORDS, LEGAL_FORMS, LEGAL_SPELLINGS, NEUTRAL_NEIGHBOURS
 
@@ -126,7 +126,8 @@ def _is_word_it(spot: Spot, key: str, form: Form, kind: str) -> bool:
         return typed.isupper() and key not in ("ok", "am", "pm")
     if len(key) < 3 and typed != form.text:
         return False
-    if usage(key) is Usage.COMMON:
+    is_the_term = form.is_title and kind not in PROPERLY_NAMED  # a feature called Templates
+    if usage(key) is Usage.COMMON or (is_common_plural(key) and not is_the_term):
         return typed.istitle() and _is_used_as_a_name(spot, key, kind)
     if typed.islower() and not form.text.islower():
         return usage(key) is Usage.NONE and len(key) > 3

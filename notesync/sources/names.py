@@ -29,6 +29,7 @@ class Form(Struct, frozen=True, gc=False):
     text: str
     origin: Origin
     full: str  # the declared name that it comes from
+    is_title: bool = False  # it is what the note's file is called, and no alias
 
 
 _NAME_KEYS = ("name", "aliases", "alias", "fn", "full name", "full_name", "fullname", "nickname")
@@ -136,7 +137,7 @@ def renamed(old: Identity, new: Identity) -> Identity:
 @lru_cache(maxsize=1 << 15)  # the directory is built again whenever one subject changes
 def forms_of(identity: Identity) -> dict[str, Form]:
     """By their keys."""
-    forms = [Form(name, Origin.DECLARED, name) for name in identity.names]
+    forms = [Form(name, Origin.DECLARED, name, n == 0) for n, name in enumerate(identity.names)]
     forms += [
         Form(part, Origin.DECLARED, name) for name in identity.names for part in _acronym(name)
     ]

@@ -41,11 +41,13 @@ def usage(word: str) -> Usage:
         return Usage.COMMON
     if word in _ONLY_NAMES:
         return Usage.FAMILIAR
-    if len(word) > 4 and word[-1] == "s" != word[-2] and usage(word[:-1]) is Usage.COMMON:
-        return Usage.COMMON  # a plural is as ordinary as its singular
     american = (word.removesuffix(end) + other for end, other in _BRITISH if word.endswith(end))
     most = max(map(times, (word, *american)))
     return next((level for level, least in _LEAST_COUNT.items() if most >= least), Usage.NONE)
+
+
+def is_common_plural(word: str) -> bool:
+    return len(word) > 4 and word[-1] == "s" != word[-2] and usage(word[:-1]) is Usage.COMMON
 
 
 def least_usage(key: str) -> Usage:

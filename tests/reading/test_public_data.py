@@ -121,7 +121,8 @@ def test_a_real_vault_is_summarized_once(
     )
     calls, writes = world.run()
     assert subject in (writes if has_model else calls)
-    assert len(calls) == len(set(calls))
+    assert len(writes) == len(set(writes))
+    assert max(map(calls.count, calls)) <= (2 if has_model else 1)  # a refused reply is redone
     assert source in {each.path for each in world.vault.sources(subject)}
     status = world.status()
     assert {each.state for each in status.subjects} == {"fresh"}
