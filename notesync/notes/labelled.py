@@ -158,14 +158,14 @@ def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
         pair = _USER_THEN_PASSWORD.match(text, span[0])
         is_pair = pair and (is_password(pair[1]) or (" " in pair[0] and not is_prose(pair[1])))
         return _bare(pair, 1) if pair and is_pair and not _is_no_value(pair[1]) else None
-    follows_user = _follows(_USER, label)
-    if label["password"] or (label[0].lower() == "pass" and lead["sign"] and follows_user):
+    is_expected = _follows(_BEFORE_A_PASSWORD, label)
+    is_login = is_expected or (lead["sign"] and _follows(_USER, label))
+    if label["password"] or (label[0].lower() == "pass" and is_login):
         stands_out = is_odd(value) and (is_stated or (lead["dash"] and len(value) > 4))
         if is_password(value) or stands_out or (is_stated and quoted):
             return span
         if is_stated:
             return _in_plain_words(text, lead)
-        is_expected = _follows(_BEFORE_A_PASSWORD, label)
         is_likely = is_expected or label[0].lower() in ("pw", "pwd") or quoted or is_odd(value)
         return span if is_likely and _is_last_word(text, lead, value) else None
     is_named = label[0].lower() == "secret" and not _follows(_BEFORE_A_FIGURE_OF_SPEECH, label)

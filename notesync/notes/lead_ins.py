@@ -31,6 +31,7 @@ _ASIDE = re.compile(r" \([^()]*\)$")
 _LABEL = re.compile(r"((?:\[\[[^\[\]]*\]\]|[^:\[.!?]){1,60}+)(?:::? |::?$)")
 _DASHED = re.compile(r" [-–—|] |: |, ")
 _TOPIC = re.compile(r" (?:about|re|on|über|zum?) ")
+_OCCASION = re.compile(rf"{_TOPIC.pattern}| (?:at|@|re:|[-–—]) ")
 _AND = re.compile(r" ?[,&+/;] ?| (?:and|und|x|<>) ")
 _MEETING = "|".join(sorted(MEETINGS | MEALS, key=len, reverse=True))
 _SORT = "|".join(SORTS_OF_MEETING)
@@ -135,9 +136,13 @@ def is_title(line: str, is_name: IsName) -> bool:
 
 
 def names_company(line: str, is_name: IsName) -> bool:
-    """As "w/ Ann and Bo" does."""
-    company = _IN_COMPANY.match(line)
-    return bool(company and are_names(company[1], is_name))
+    """As "w/ Ann and Bo at Joe's" does, though Bo be no subject."""
+    company = _IN_COMPANY.match(line[:_LONGEST])
+    if not company or _states(line):
+        return False
+    parts = _AND.split(ANY_LINK.sub("\0", _OCCASION.split(company[1])[0]))
+    strangers = [part for part in parts if part.strip("\0 ") and not is_name(part)]
+    return len(strangers) < len(parts) and all(map(str.istitle, strangers))
 
 
 def are_names(text: str, is_name: IsName) -> bool:

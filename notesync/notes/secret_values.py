@@ -17,7 +17,8 @@ _SMALL_WORDS = frozenset(
     "a an the this that these those my our your his her their its it they we you he she i is are "
     "was be has have not no in on at of to for from with by as and or but if so too very also "
     "only per via see ask use get got need needs must should will can next last now still same "
-    "theirs ours mine yours over under about being case "
+    "please thanks doesn't didn't isn't won't theirs "
+    "ours mine yours over under about being case "
     "what which when how all any some every der die das nicht im le la el en".split()
 )
 STATES = frozenset(

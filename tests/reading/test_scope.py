@@ -242,6 +242,9 @@ MEETING = "Meetings/2031-03-03 coffee.md"
     ("text", "path"),
     [
         ("w/ @O\n- YES\n- YES", MEETING),
+        ("# Sync\nw/ @O and Kim at Joe's\n- YES", MEETING),
+        ("w/ @O re ovens\n\n- YES\n- [ ] YES", DAILY),
+        ("With @O, we eat well\n\n- NOT", DAILY),
         ("with Orlen Bakery and @B\n\n- YES\n\n## Prices\n- YES", MEETING),
         ("w/ @O\n- YES\n\n## Home\n- NOT", DAILY),
         ("With @O gone, the shelf is empty\n\n- NOT", MEETING),
