@@ -12,6 +12,7 @@ from notesync.index.embeds import Embeds
 from notesync.index.parsed_file import Extract
 from notesync.index.purge import Purge
 from notesync.index.roles import Roles
+from notesync.index.rollovers import Rollovers
 from notesync.index.upgrade import READER, carry_over
 from notesync.model.sources import Source
 from notesync.model.subjects import Treatment
@@ -35,6 +36,7 @@ class Commit:
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
         self.hidden = Purge(catalog.store)
+        self.rollovers = Rollovers(catalog.store)
 
     def commit(self, everything: bool) -> set[str]:
         """Returns the subjects that it touched. With `everything`, the scan has every file."""
@@ -92,6 +94,10 @@ class Commit:
         extractor = Extractor(self.catalog.directory, self.settings, anchor, embeds.note)
         for file in filter(None, map(self.contents.last_look, paths)):
             self._update_sources(file.extract(extractor))
+        for path, subject, old, new in self.rollovers.settle():
+            self.touched.add(subject)
+            if not self.is_first:
+                self._collect_edits(path, subject, old, new)
 
     def _learn_link_style(self, everything: bool) -> None:
         """A vault in which nobody writes wikilinks is cited with markdown links."""
@@ -114,6 +120,7 @@ class Commit:
         if extract.is_unreadable and not extract.is_hidden:
             self.touched.update(old)
             return  # its sources stand, and hold their subjects, until it can be read again
+        new = self.rollovers.kept(old, new)
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
         store.sources.put(path, {subject: new.get(subject, []) for subject in changed})
         self.touched.update(changed, old if was else ())  # it may have been holding them
