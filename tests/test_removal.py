@@ -37,6 +37,11 @@ def hand_edit(world):
     world.edit(CLIENT, END, f"MY WORDS\n{END}")
 
 
+def type_into_the_quote(world):
+    above, _, below = world.read(CLIENT).rpartition("may go")
+    world.write(CLIENT, f"{above}MY WORDS may go{below}")
+
+
 def use_up_the_burst(world):
     world.write("notesync.toml", world.read("notesync.toml") + "[timing]\nburst = 1\n")
 
@@ -48,7 +53,7 @@ TROUBLES = {
     "over its burst": use_up_the_burst,
     "just edited": lambda world: world.append(CLIENT, "\nMY WORDS\n"),
     "edited by hand": hand_edit,
-    "typed into the quote": lambda world: world.edit(CLIENT, "may go", "MY WORDS may go"),
+    "typed into the quote": type_into_the_quote,
     "no end marker": lambda world: world.edit(CLIENT, END, "MY WORDS"),
     "opted out": lambda world: world.edit(CLIENT, "status: active", "notesync: false"),
     "no longer a subject": lambda world: world.rename(CLIENT, "Old/Orlen Bakery.md"),
@@ -180,3 +185,37 @@ def test_a_cut_that_had_to_wait_follows_its_note(make_world):
     world.vault.inbox.set_paused(False)
     world.run()
     assert quoting(world) == []
+
+
+EARLIER = {
+    "moved": lambda world: (
+        world.rename(DIARY, "Old/Day.md"),
+        world.run(3600),
+        world.rename("Old/Day.md", DIARY),
+    ),
+    "unlinked": lambda world: (world.edit(DIARY, "[[Orlen Bakery]]", "They"), world.run(400)),
+    "state lost": lambda world: world.lose_state(),
+}
+
+
+@pytest.mark.parametrize("what", EARLIER)
+def test_a_line_is_found_by_its_words_when_nothing_ties_it_to_a_subject(make_world, what):
+    world = make_world(FILES, settings=EVERYTHING)
+    world.run(400)
+    EARLIER[what](world)
+    world.model.always = ProviderError("Down.")
+    hide(world)
+    world.run(seconds=0)
+    assert quoting(world) == []
+
+
+def test_what_is_typed_in_an_embedded_note_may_still_get_its_mark(make_world):
+    world = make_world(
+        {**BASE_VAULT, DIARY: "[[Orlen Bakery]] rang ![[Call]]\n", "Call.md": "Hi.\n\n"}
+    )
+    world.run()
+    for word in "they may go bankrupt #private".split():
+        world.append("Call.md", f"{word} ")
+        world.run(seconds=8)
+    world.run()
+    assert "bankrupt" not in world.everything_sent()

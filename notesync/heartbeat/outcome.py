@@ -132,6 +132,9 @@ def keep_replaced(store: Store, subject: Subject, now: float) -> None:
     if not block or not block.body:
         return
     if block.edited:
+        from notesync.notes.secrets import masked
+
+        block = replace(block, body=masked(block.body))
         if all(summary.block != block for _, summary in store.history.of(path)):
             store.history.add(path, "", Summary(now, Trigger.HAND_EDIT, block))
     elif not store.record(path).tainted and not store.history.has_text(path, block.text):

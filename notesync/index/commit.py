@@ -52,9 +52,13 @@ class Commit:
             elif path not in self.scan.changed:
                 self.store.notices.pop(path, None)
         self.hidden.follow_moves()
+        if self.is_first:
+            self._assess()
+        self.hidden.follow_late_marks(self.is_first)
         if self.hidden:
             self.touched |= self.hidden.purge(self.catalog.root, self.now)
-        self._assess()
+        if self.hidden or not self.is_first:
+            self._assess()
         return self.touched
 
     def _journal(self) -> None:
@@ -134,8 +138,11 @@ class Commit:
     def _collect_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
         if edits := diff(old, new):
             at, earlier = self.edits.get(subject, (0.0, []))
-            earlier += edits if path in self.edited else []
-            self.edits[subject] = max(at, self.edited.get(path, self.now)), earlier
+            # The words may have been typed in a note that this one embeds.
+            typed_in = {path, *(source_of(edit).path for edit in edits)} & self.edited.keys()
+            earlier += edits if typed_in else []
+            latest = max((self.edited[file] for file in typed_in), default=self.now)
+            self.edits[subject] = max(at, latest), earlier
 
     def _assess(self) -> None:
         store = self.store

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from notesync.index import late_marks
 from notesync.index.git_boundary import set_withheld, withheld
+from notesync.index.late_marks import pairs_in
 from notesync.index.parsed_file import Extract
 from notesync.index.stored_secrets import Exposure, exposures, typed_over
 from notesync.index.upgrade import READER
 from notesync.index.withdraw import Withdrawal
 from notesync.model.sources import Source
+from notesync.notes.owned import without_blocks
 from notesync.plan import record as transitions
 from notesync.sources.rollover import is_key
 from notesync.sources.scope import PIPELINE
@@ -36,6 +38,7 @@ class Purge:
         # For a file that lost a Logseq block: the files that refer to it, and their subjects.
         self._lost_anchors: dict[str, dict[str, set[str]]] = {}
         self._ignored_by_git: set[str] = set()
+        self._newly_marked: dict[str, str] = {}  # what each file with a new mark hides
         if store.meta.reader.get() != READER:
             self._lose_secrets(exposures(store))
 
@@ -68,6 +71,8 @@ class Purge:
 
     def collect(self, file: Extract) -> None:
         before = withheld(self._store, file.path)
+        if file.hidden_text and (len(file.withheld) > len(before.parts) or file.is_hidden):
+            self._newly_marked[file.path] = without_blocks(file.hidden_text)
         if file.withheld or before.parts:
             parts = tuple(sorted(file.withheld))
             set_withheld(self._store, file.path, replace(before, parts=parts))
@@ -86,6 +91,16 @@ class Purge:
         self._follow_lines()
         self._follow_git()
 
+    def follow_late_marks(self, is_first: bool) -> None:
+        """In a first scan, it must be known which blocks are current."""
+        store, marked = self._store, self._newly_marked
+        if is_first:
+            found = late_marks.in_found_blocks(store, marked)
+        else:
+            found = late_marks.in_the_past(store, "\n".join(marked.values()))
+        for path, subject in found if marked else ():
+            self._lose(path, [subject])
+
     def _follow_git(self) -> None:
         """It may be the file that moved, or the subject, or a pattern."""
         store, ignored = self._store, self._ignored_by_git
@@ -99,10 +114,10 @@ class Purge:
         if not (self._edited and self._texts):
             return
         text = "\n".join(self._texts)
-        hidden, pairs = set(words(text)), _pairs(text)
+        hidden, pairs = set(words(text)), pairs_in(text)
         for path, subject, old, new in self._edited:
             # Much hidden text has any common word, so the words must be in their order too.
-            moved = [source for source in old if _mostly_in(_pairs(source.text), pairs)]
+            moved = [source for source in old if _mostly_in(pairs_in(source.text), pairs)]
             if _went_into_hiding(moved, new, hidden):
                 self._lose(path, [subject])
 
@@ -154,10 +169,6 @@ def _went_into_hiding(before: list[Source], after: list[Source], hidden: set[str
     kept = {word for source in after for word in words(source.text)}
     gone = (source for source in before if source.id not in staying)
     return any(_mostly_in(set(words(source.text)) - kept, hidden) for source in gone)
-
-
-def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(words(text)))
 
 
 def _mostly_in(part: set[T], whole: set[T]) -> bool:

@@ -6,7 +6,7 @@ from notesync.model.subjects import Block
 from notesync.notes import block as syntax
 from notesync.notes import block_lines
 from notesync.notes.block_lines import BlockLine
-from notesync.notes.regions import find_regions
+from notesync.notes.regions import cut, find_regions
 
 
 def owned_blocks(text: str) -> list[Block]:
@@ -16,28 +16,33 @@ def owned_blocks(text: str) -> list[Block]:
     return [place.block for place in places] + [Block("", "", body, edited=True) for body in loose]
 
 
-def without_lines(text: str, cut: Mapping[str, str], whole: bool, stamp: str) -> str:
-    """`cut` has the user's words in each line, by its key. `whole` takes the markers too."""
+def without_blocks(text: str) -> str:
+    regions = find_regions(text)
+    return cut(text, 0, syntax.owned_spans(text, *syntax.find_places(text, regions)))[0]
+
+
+def without_lines(text: str, doomed: Mapping[str, str], whole: bool, stamp: str) -> str:
+    """`doomed` has the user's words in each line, by its key. `whole` takes the markers too."""
     places, strays = syntax.find_places(text, find_regions(text))
     blocks = {(place.start, place.end): place for place in places}
     for start, end in sorted(syntax.owned_spans(text, places, strays), reverse=True):
         old, place = text[start:end], blocks.get((start, end))
         new = old
         if place and not place.block.edited:
-            new = _rewritten(old, place, cut, whole, stamp)
+            new = _rewritten(old, place, doomed, whole, stamp)
         else:
-            for line in block_lines.split(old, cut):
-                if line.key in cut:
-                    new = _replaced(new, line, cut[line.key])
+            for line in block_lines.split(old, doomed):
+                if line.key in doomed:
+                    new = _replaced(new, line, doomed[line.key])
         text = text[:start] + new + text[end:]
     return text
 
 
 def _rewritten(
-    old: str, place: syntax.Place, cut: Mapping[str, str], whole: bool, stamp: str
+    old: str, place: syntax.Place, doomed: Mapping[str, str], whole: bool, stamp: str
 ) -> str:
     lines = block_lines.split(place.block.body)
-    kept = [line for line in lines if line.key not in cut]
+    kept = [line for line in lines if line.key not in doomed]
     if whole or kept == lines:
         return "" if whole else old
     block = syntax.make_block(stamp, block_lines.joined(kept, place.block.digest))

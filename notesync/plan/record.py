@@ -23,6 +23,7 @@ _KEPT_VALUES = 20
 
 def after_change(record: Record, edits: list[Edit], at: float, timing: Timing) -> Record:
     quiet_at, echo = at + pacing.wait_after(edits, timing), pacing.echo_after(record, edits, at)
+    quiet_at = max(quiet_at, record.quiet_at)  # a tick does not end the wait for a typed line
     return replace(record, changed_at=at, quiet_at=quiet_at, echo=echo, upgraded=False)
 
 

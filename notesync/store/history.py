@@ -110,6 +110,14 @@ class History:
         former = self._database.run("SELECT subject, path FROM former_files")
         return quoting | {subject for subject, path in former if path in paths}
 
+    def subjects_saying(self, phrases: Collection[str]) -> set[str]:
+        """The subjects whose past has any of these, as they are typed."""
+        from ahocorasick_rs import BytesAhoCorasick
+
+        find = BytesAhoCorasick([phrase.encode() for phrase in phrases]).find_matches_as_indexes
+        sql = "SELECT subject, data FROM bases UNION ALL SELECT subject, data FROM summaries"
+        return {subject for subject, data in self._database.run(sql) if find(data)}
+
     def purge(self, subject: str) -> None:
         """What the user typed into a block is theirs, and stays."""
         self._database.run("DELETE FROM summaries WHERE subject = ? AND NOT edited", subject)
