@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from notesync.config.places import config_folder, state_folder
 from notesync.daemon.zone import read_zone
+from tests.disk import without_syncs
 from tests.loopback import Loopback
 from tests.user import developers_choices, own_folders
 from tests.world import BASE_VAULT, World
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_disk():
+    with without_syncs():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -16,9 +16,10 @@ from notesync.store.inbox import Request
 from notesync.summarize.providers import CallError, ProviderError
 from notesync.vault import Vault
 from notesync.write import in_place
+from tests.disk import without_syncs
 from tests.model import reply
 from tests.user import become_own_user
-from tests.world import NOTHING, WITH_MODEL, World
+from tests.world import NOTHING, WITH_MODEL, World, files_in
 
 NAMES = ["Orlen Bakery", "Tern Pottery", "Quill Press"]
 SUBJECT_FOLDERS = ["Clients", "Projects", "Archive/Clients", "Inbox"]
@@ -62,8 +63,8 @@ class Machine(World):
             future.set_result(result)
 
     def notes(self):
-        files = (file for file in self.root.rglob("*") if file.suffix in (".md", ".csv"))
-        return {file.relative_to(self.root).as_posix(): file.read_text("utf-8") for file in files}
+        files = files_in(self.root, (".md", ".csv"))
+        return {path: data.decode() for path, (_, data) in files.items()}
 
 
 class Simulation:
@@ -364,6 +365,7 @@ def simulate(folder, seed):
             machine.stop()
 
 
+@without_syncs()
 def main(first, last, simulate=simulate):
     failed = 0
     for seed in range(first, last):

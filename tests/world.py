@@ -4,6 +4,7 @@ import datetime as dt
 import os
 import shutil
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import NamedTuple
 
 from notesync.config.account import account_file
@@ -36,6 +37,19 @@ class Effect(NamedTuple):
 NOTHING = Effect([], [])
 WRITE_ONLY = Effect([], [CLIENT])
 ONE_CALL_ONE_WRITE = Effect([CLIENT], [CLIENT])
+
+
+def files_in(folder, suffixes, above=""):
+    """The modified time and bytes of each. This runs twice a pass, and pathlib is too slow."""
+    found = {}
+    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                found |= files_in(entry.path, suffixes, f"{above}{entry.name}/")
+            elif entry.name.endswith(suffixes) and entry.is_file():
+                with open(entry.path, "rb", buffering=0) as file:
+                    found[above + entry.name] = os.fstat(file.fileno()).st_mtime_ns, file.read()
+    return found
 
 
 class World:
@@ -155,11 +169,7 @@ class World:
         return self.run()
 
     def _disk(self):
-        files = (file for file in self.root.rglob("*.md") if file.is_file())
-        return {
-            file.relative_to(self.root).as_posix(): (file.stat().st_mtime_ns, file.read_bytes())
-            for file in files
-        }
+        return files_in(self.root, ".md")
 
     # What notesync says
 
