@@ -70,6 +70,28 @@ def test_a_copy_gets_its_own_even_while_the_original_is_unplugged(paused, tmp_pa
     assert has_the_state(original)
 
 
+def test_a_copy_that_runs_first_leaves_the_state_to_the_renamed_vault(paused, tmp_path):
+    renamed = paused.root.rename(tmp_path / "Renamed")
+    assert not has_the_state(shutil.copytree(renamed, tmp_path / "copy"))
+    assert has_the_state(renamed)
+
+
+@pytest.mark.parametrize("folder", ["", "Archive"])
+def test_so_does_a_new_vault_at_the_former_place(paused, tmp_path, folder):
+    (tmp_path / folder).mkdir(exist_ok=True)
+    moved = paused.root.rename(tmp_path / folder / "2030")
+    paused.root.mkdir()
+    (paused.root / places.FILE).touch()
+    assert register(paused.root) != paused.state
+    assert has_the_state(moved)
+
+
+def test_a_vault_that_is_restored_in_its_place_keeps_its_state(paused, tmp_path):
+    backup = shutil.copytree(paused.root, tmp_path / "backup")
+    shutil.rmtree(paused.root)
+    assert has_the_state(backup.rename(paused.root))
+
+
 def test_other_notes_do_not_inherit_the_state_of_a_deleted_vault(paused, make_world):
     shutil.rmtree(paused.root)
     assert state_of(make_world().root) != paused.state

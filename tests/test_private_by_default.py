@@ -157,6 +157,19 @@ def test_a_vault_of_which_git_keeps_nothing_is_read_whole(make_world, files):
     assert not world.status().hidden.ignored_by_git
 
 
+@pytest.mark.parametrize("outer", [{}, {**REPOSITORY, ".gitignore": "Clients/\nJournal/\n"}])
+def test_a_repository_inside_the_vault_has_its_own_say(make_world, outer):
+    files = {"Clients/Scratch/Call.md": SECRET, "Clients/Order.md": "[[Orlen Bakery]] wants buns."}
+    world = make_world({**BASE_VAULT, **outer, **files, **({DIARY: SECRET} if outer else {})})
+    world.run(seconds=600)
+    assert "bankrupt" in world.summary()
+    world.write("Clients/.git/HEAD", "")
+    world.write("Clients/.gitignore", "Scratch/\n")
+    world.run(seconds=600)
+    assert "bankrupt" not in world.summary()
+    assert "buns" in world.summary()
+
+
 @needs_program("git")
 def test_a_note_that_git_tracks_in_spite_of_a_pattern_is_not_fed(make_world):
     world = make_world({**BASE_VAULT, ".gitignore": "Journal/\nClients/\n", DIARY: SECRET})

@@ -82,6 +82,7 @@ def added(text, alias="Tern", editor=OBSIDIAN):
         "\ufeff«---\r\naliases:\r\n  - Tern\r\n---\r\n»Text.\r\n",
         "---\na: 007 # kept\n«aliases:\n  - Tern\n»---\n",
         "---\naliases: [TL«, Tern»] # kept\n---\n",
+        '---\n"aliases": [TL«, Tern»]\n---\n',
         "---\naliases: [«Tern»]\n---\n",
         "---\naliases: [«Tern, »TL,\n  TG]\n---\n",
         "---\nAliases:\n- TL\n«- Tern\n»a: b\n---\n",

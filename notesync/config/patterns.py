@@ -1,14 +1,18 @@
 """`ignore` and `include`: the patterns of .gitignore, and paths as people type them instead."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from notesync.config.places import FILE
 from notesync.errors import UsageError
+from notesync.text import fold
 
 _OUTSIDE = re.compile(r"\.\.?[/\\]|~[/\\]|[A-Za-z]:[/\\]")
 _TAG = re.compile(r"#[\w-]+")
 _BACKSLASH = re.compile(r"\\(?![#!\[\] ?])")  # one that escapes nothing divides folders
+_TOPS_OF_DISKS = ("home", "Users", "Volumes", "media", "mnt")  # which another machine may have
 
 
 def check(setting: str, patterns: Sequence[str]) -> None:
@@ -43,3 +47,20 @@ def spellings(patterns: Sequence[str]) -> Iterator[str]:
             yield sign + each
             if not each.endswith(("/", "*")):
                 yield f"{sign}{each}.md"
+
+
+def from_any_place(spelling: str, root: Path) -> Iterator[str]:
+    """A path from the top of the disk must go on hiding after the vault has moved or synced.
+
+    Where the vault began in it is no longer known, so each of its endings counts.
+    """
+    yield spelling
+    before, *steps = spelling.rstrip("/").split("/")
+    if before or len(steps) < 3 or fold(spelling).startswith(fold(root.as_posix()) + "/"):
+        return
+    is_on_a_disk = steps[0] in _TOPS_OF_DISKS or os.path.isdir("/" + steps[0])
+    if is_on_a_disk and not os.path.isdir(root / steps[0] / steps[1]):
+        for first in range(2, len(steps)):
+            # The `*` of `Diary/*` would hide everything.
+            if steps[first][0] != "*" or not os.path.isdir(root / steps[first - 1]):
+                yield "/" + spelling.split("/", first + 1)[-1]

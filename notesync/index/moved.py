@@ -14,6 +14,8 @@ from notesync.watch.scan import read, stamp_of
 
 _SAMPLED = 40  # files
 _ALIKE = 0.75  # the share of them that a move to another disk is known by
+_AKIN = 0.5  # and the share that a vault which was restored in its place still has
+_INODE = "inode"  # in a state folder: that of its vault's folder, which a rename keeps
 
 
 class _File(NamedTuple):
@@ -25,33 +27,71 @@ class _File(NamedTuple):
 def state_of(root: Path) -> Path:
     """The vault's state folder. If it has none, and has come from elsewhere, it takes that one."""
     own = places.vault_folder(root)
-    if own.exists() or not (root / places.FILE).is_file():
+    if not (root / places.FILE).is_file():
         return own
+    if own.exists():
+        if not _was_replaced(own, root):
+            return own
+        places.assign(own, root.with_name(f"{root.name} (moved)"))  # until its vault turns up
     for folder, former in places.known_vaults().items():
-        if _has_moved(former, root, _sample(folder)):
+        if _has_moved(folder, former, root):
             places.assign(folder, root)
             Inbox(folder).wake()  # a daemon may be waiting at the former place
             return folder
-    return own
+    return places.vault_folder(root)
 
 
 def register(root: Path) -> Path:
     """As `state_of`, but the folder is made if there is none."""
     state_of(root)
-    return places.register(root)
+    folder = places.register(root)
+    if (inode := _inode_of(root)) and inode != _known_inode(folder):
+        (folder / _INODE).write_bytes(inode)
+    return folder
 
 
-def _has_moved(former: Path, root: Path, files: list[_File]) -> bool:
+def _was_replaced(folder: Path, root: Path) -> bool:
+    """Whether another vault now stands where that of this state folder stood."""
+    if _known_inode(folder) in (b"", _inode_of(root)) or not (files := _sample(folder)):
+        return False
+    return _is_beside(folder, root, files) or not _has_the_same_text(root, files, _AKIN)
+
+
+def _has_moved(folder: Path, former: Path, root: Path) -> bool:
     with suppress(OSError):
         if former.samefile(root):  # a link was left behind
             return True
+    files = _sample(folder)
     if _has_the_very_files(former, files):
         return False
     if _has_the_very_files(root, files):
         return True
     # Where the folder above is gone too, the drive may just be unplugged, and this be a copy.
     is_gone = not os.path.exists(former) and os.path.isdir(former.parent)
-    return is_gone and _has_the_same_text(root, files)
+    if not is_gone or not _has_the_same_text(root, files, _ALIKE):
+        return False
+    return _inode_of(root) == _known_inode(folder) or not _is_beside(folder, former, files)
+
+
+def _is_beside(folder: Path, former: Path, files: list[_File]) -> bool:
+    """Whether the vault of this state folder was only renamed. An inode alone may be reused."""
+    inode = _known_inode(folder)
+    with suppress(OSError):
+        renamed = (each for each in former.parent.iterdir() if inode and _inode_of(each) == inode)
+        return any(_has_the_same_text(each, files, _AKIN) for each in renamed)
+    return False
+
+
+def _inode_of(root: Path) -> bytes:
+    with suppress(OSError):
+        return str(root.stat().st_ino or "").encode()
+    return b""
+
+
+def _known_inode(folder: Path) -> bytes:
+    with suppress(OSError):
+        return (folder / _INODE).read_bytes()
+    return b""
 
 
 def _has_the_very_files(root: Path, files: list[_File]) -> bool:
@@ -63,9 +103,9 @@ def _has_the_very_files(root: Path, files: list[_File]) -> bool:
     return False
 
 
-def _has_the_same_text(root: Path, files: list[_File]) -> bool:
+def _has_the_same_text(root: Path, files: list[_File], share: float) -> bool:
     same = [f for f in files if (found := read(str(root / f.path))) and found.hash == f.hash]
-    return bool(same) and len(same) >= _ALIKE * len(files)
+    return bool(same) and len(same) >= share * len(files)
 
 
 def _sample(folder: Path) -> list[_File]:

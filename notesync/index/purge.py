@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from notesync.index import late_marks
-from notesync.index.git_boundary import set_withheld, withheld
+from notesync.index.git_boundary import set_withheld, share_a_repository, withheld
 from notesync.index.late_marks import pairs_in
 from notesync.index.parsed_file import Extract
 from notesync.index.stored_secrets import Exposure, exposures, typed_over
@@ -107,7 +107,7 @@ class Purge:
         quoting = store.history.subjects_quoting(ignored) if ignored else set()
         if exposed := [s for s in quoting if not withheld(store, s).stays_out_of_git]:
             for path in ignored:
-                self._lose(path, exposed)
+                self._lose(path, [s for s in exposed if not share_a_repository(store, path, s)])
 
     def _follow_lines(self) -> None:
         """A line may have left one file, and be hidden in another."""

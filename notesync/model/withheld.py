@@ -34,7 +34,8 @@ class Withheld(Struct, frozen=True):
     parts: tuple[Part, ...] = ()
     ignored_by: str = ""  # the file of git's that has a pattern for it
     is_tracked: bool = False  # by git, in spite of that pattern
+    kept_by: str = ""  # the folder of a nested repository, in which that pattern has no say
 
     @property
     def stays_out_of_git(self) -> bool:
-        return bool(self.ignored_by) and not self.is_tracked
+        return bool(self.ignored_by) and not (self.is_tracked or self.kept_by)

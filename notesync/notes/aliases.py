@@ -13,7 +13,8 @@ _Insertions = list[tuple[int, str]]
 
 # The key, the rest of its line without a comment, and the items of a list below it.
 _ENTRY = re.compile(
-    r"^alias(?:es)?[ \t]*:[ \t]*(?P<value>(?:[^\s#]|(?<=\S)#|[ \t]++(?=[^\s#]))*+)[^\r\n]*\r?\n"
+    r"^[\"']?alias(?:es)?[\"']?[ \t]*:[ \t]*"
+    r"(?P<value>(?:[^\s#]|(?<=\S)#|[ \t]++(?=[^\s#]))*+)[^\r\n]*\r?\n"
     r"(?P<items>(?:(?P<bullet>[ \t]*- )[^\r\n]*\r?\n)*)",
     re.M | re.I,
 )
@@ -58,7 +59,7 @@ def _ways(note: Note, alias: str) -> Iterator[_Insertions]:
     if closer is not None:
         if existing := _ENTRY.search(text, 0, closer):
             yield from _into_entry(existing, value, newline)
-        else:
+        elif note.front.properties.keys().isdisjoint(_KEYS):  # or the key would stand twice
             yield [(closer, entry.replace("aliases", "alias") if _is_logseq(note) else entry)]
     elif note.front.top:
         return  # TOML, or rules with prose between them

@@ -8,20 +8,20 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from notesync.formats import is_note
+from notesync.watch.git_config import GitConfig, ask_git, read_config, read_text
 
 IGNORE_FILE = ".gitignore"
 _EXCLUDE = ".git/info/exclude"
 _GLOBAL = "your global ignore file"
-_EXCLUDES_FILE = re.compile(r'^\s*excludesfile\s*=\s*"?([^"\r\n#;]+)', re.I | re.M)
 _EXCEPTION = re.compile(r"^!(?!/?\.)", re.M)  # other than for a dot file, which we never read
-_IGNORE_CASE = re.compile(r"^\s*ignorecase\s*=\s*true", re.I | re.M)
 
 
 class GitRules:
-    """As they are at one moment. Each file is read when it is first needed, and then kept."""
+    """Of one repository at one moment. Each file is read when first needed, and then kept."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, is_nested: bool = False) -> None:
+        """`root` is the vault, or the top of a repository that `is_nested` in it."""
+        self._root, self._is_nested = root, is_nested
         self._top = next((p for p in (root, *root.parents) if os.path.exists(p / ".git")), None)
         self._prefix = "".join(f"{n}/" for n in root.relative_to(self._top or root).parts)
         self._texts: dict[str, str] = {}  # by folder, from the top of the repository
@@ -38,7 +38,7 @@ class GitRules:
 
     def ignored_by(self, path: str) -> str:
         """The file that has the pattern, if git ignores the path."""
-        if not self or self._ignores_vault:
+        if not self or (not self._is_nested and self._ignores_vault):
             return ""
         return self._ignored_by(self._prefix + path)
 
@@ -75,57 +75,39 @@ class GitRules:
             return outer
         files = [(f, f + IGNORE_FILE, self._text(f)) for f in reversed(folders)]
         for folder, name, text in files + [("", *each) for each in self._repository_wide]:
-            says = _matcher(text, self._ignores_case)(path[len(folder) :]) if text else None
+            says = _matcher(text, self._config.ignores_case)(path[len(folder) :]) if text else None
             if says is not None:
                 return name if says else ""
         return ""
 
     def _text(self, folder: str) -> str:
         if folder not in self._texts:
-            self._texts[folder] = _read(f"{self._top}/{folder}{IGNORE_FILE}")
+            self._texts[folder] = read_text(f"{self._top}/{folder}{IGNORE_FILE}")
         return self._texts[folder]
 
     @cached_property
     def _git_folder(self) -> Path:
         """In a worktree or a submodule, `.git` is a file that says where."""
         top = self._top or self._root
-        return top / (_read(top / ".git").removeprefix("gitdir:").strip() or ".git")
+        return top / (read_text(top / ".git").removeprefix("gitdir:").strip() or ".git")
 
     @cached_property
     def _common_folder(self) -> Path:
-        return self._git_folder / _read(self._git_folder / "commondir").strip()
+        return self._git_folder / read_text(self._git_folder / "commondir").strip()
 
     @cached_property
-    def _config(self) -> str:
-        users = _users_folder() / "config", Path.home() / ".gitconfig"
-        return "\n".join(map(_read, (*users, self._common_folder / "config")))
-
-    @cached_property
-    def _ignores_case(self) -> bool:
-        return bool(_IGNORE_CASE.search(self._config))
+    def _config(self) -> GitConfig:
+        return read_config(self._top or self._root, self._common_folder)
 
     @cached_property
     def _repository_wide(self) -> list[tuple[str, str]]:
-        named = _EXCLUDES_FILE.findall(self._config)
-        users = os.path.expanduser(named[-1].strip()) if named else _users_folder() / "ignore"
-        return [(_EXCLUDE, _read(self._common_folder / "info/exclude")), (_GLOBAL, _read(users))]
+        files = (_EXCLUDE, self._common_folder / "info/exclude"), (_GLOBAL, self._config.excludes)
+        return [(name, read_text(file)) for name, file in files]
 
 
 def folders_above(path: str) -> list[str]:
     """From "" down to the path's own folder, each ending in /."""
     return ["", *(path[: at + 1] for at, sign in enumerate(path) if sign == "/")]
-
-
-def _users_folder() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
-
-
-def _read(file: Path | str) -> str:
-    try:
-        with open(file, encoding="utf-8-sig", errors="replace") as opened:
-            return opened.read()
-    except OSError:
-        return ""
 
 
 @lru_cache(maxsize=256)
@@ -157,12 +139,4 @@ def _matcher(text: str, ignores_case: bool) -> Callable[[str], bool | None]:
 
 @lru_cache(maxsize=4)
 def _tracked_files(root: Path, stamp_of_index: object) -> frozenset[str]:
-    import subprocess
-
-    # A repository's own settings can name a program to run as its monitor.
-    command = ["git", "-c", "core.fsmonitor=", "-C", str(root), "ls-files", "-z"]
-    try:
-        listed = subprocess.run(command, capture_output=True, timeout=30, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return frozenset()
-    return frozenset(listed.decode(errors="replace").split("\0"))
+    return frozenset(ask_git(root, "ls-files", "-z").split("\0"))

@@ -145,7 +145,9 @@ class IgnoreRules:
 
     @cached_property
     def _ignored(self) -> Matcher:
-        return _matcher(self._spellings(self._settings.ignore))
+        typed = patterns.spellings(self._settings.ignore)
+        everywhere = (each for one in typed for each in patterns.from_any_place(one, self._root))
+        return _matcher(self._from_the_top(everywhere))
 
     @cached_property
     def _included(self) -> Matcher:
@@ -157,11 +159,12 @@ class IgnoreRules:
         return _matcher(p for p in spellings if p[0] == "!" or has_any(p, PRIVATE_STEMS))
 
     def _spellings(self, typed: tuple[str, ...]) -> list[str]:
+        return self._from_the_top(patterns.spellings(typed)) if typed else []
+
+    def _from_the_top(self, spellings: Iterable[str]) -> list[str]:
         """In any case, because a pattern that just misses would send what it was meant to hide."""
-        if not typed:
-            return []
         top = fold(self._root.as_posix()) + "/"
-        folded = map(fold, patterns.spellings(typed))
+        folded = map(fold, spellings)
         return [each[len(top) - 1 :] if each.startswith(top) else each for each in folded]
 
 

@@ -89,6 +89,9 @@ def test_the_editors_own_lists_hide(tmp_path, path, expected):
         ("Journal/Knee", "Journal/Knee.md"),
         ("[[Knee]]", "Journal/Knee.md"),
         ("{root}/Health", "Health/a.md"),
+        ("{root} before its rename/Health/", "Health/a.md"),
+        ("/Users/ilse/Notes/Journal/Knee", "Journal/Knee.md"),
+        ("/Users/ilse/Notes/*.draft.md", "a.draft.md"),
     ],
 )
 def test_a_pattern_hides_what_was_meant(tmp_path, pattern, path):
@@ -169,3 +172,16 @@ def test_the_same_files_are_ignored_as_by_git(tmp_path):
         theirs = set(subprocess.run(command, capture_output=True, text=True).stdout.split())
         ours = set(filter(GitRules(tmp_path / "v").ignored_by, paths))
         assert ours == theirs or (not ours and theirs == set(paths)), files
+
+
+@needs_program("git")
+@pytest.mark.parametrize(
+    ("section", "is_ignored"),
+    [("include", True), ('includeIf "gitdir:**"', True), ('includeIf "gitdir:/other/"', False)],
+)
+def test_a_global_ignore_file_may_be_named_in_an_included_config(tmp_path, section, is_ignored):
+    subprocess.run(["git", "init", "-q", str(tmp_path)], check=True)
+    more = f"[core]\nexcludesFile = {tmp_path.as_posix()}/list\n"
+    write(tmp_path, {".git/config": f"[{section}]\npath = more\n", ".git/more": more})
+    write(tmp_path, {"list": "Diary/\n"})
+    assert bool(GitRules(tmp_path).ignored_by("Diary/a.md")) is is_ignored
