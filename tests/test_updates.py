@@ -109,7 +109,7 @@ def test_lines_kept_by_number_stay_the_same_to_the_byte(world):
     world.append(DAILY, "\n[[Orlen Bakery]] bought an oven.\n")
     world.model.script.append(answer("They bought an oven.", keep=[4, 2, 99]))
     assert world.run() == ONE_CALL_ONE_WRITE
-    assert lines(world)[:3] == ["> **They bought an oven.**", before[1], before[3]]
+    assert lines(world)[:3] == ["> **They bought an oven.**", before[3], before[1]]
 
 
 def test_a_spelling_fix_is_no_news(world):
@@ -206,12 +206,91 @@ def test_a_corrected_figure_takes_away_only_the_claim_that_had_it(make_world, ol
 
 
 def test_a_line_that_is_told_anew_stays_in_its_place(make_world):
-    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] renews on 3 May. Rent is due.\n"})
-    claims = "Rent is due.", "They renew on 3 May.", "They bake rye bread."
+    notes = "[[Orlen Bakery]] renews on 3 May. Rent is due.\n\n[[Orlen Bakery]] sells rye buns\n"
+    world = make_world({**BASE_VAULT, DAILY: notes})
+    claims = "Rent is due.", "They renew on 3 May.", "They sell rye buns."
     world.model.script.append(lambda prompt: reply(prompt, *claims))
     world.run()
-    world.edit(CLIENT, "rye", "spelt")
-    retold = {"text": "They bake spelt bread.", "sources": ["2"]}
-    world.model.script.append(json.dumps({"points": [retold], "keep": [2], "headline": 1}))
+    world.edit(DAILY, "rye", "spelt")
+    world.model.script.append(answer(1, keep=[2], points=["They sell spelt buns."]))
     assert world.run().calls == [CLIENT]
     assert world.summary().index("3 May") < world.summary().index("spelt")
+
+
+SEVEN = (
+    "The oven arrived.",
+    "The shelves are painted.",
+    "The sign hangs outside.",
+    "Their old miller retires on 20 March.",
+    "The van costs $9,000.",
+    "Piet runs the night shift, and the flour is organic.",
+    "Nobody knows who owns the recipes.",
+)
+
+
+@pytest.fixture
+def crowded(make_world):
+    """A summary with no room left, of notes that an update does not send again."""
+    notes = {f"Journal/2030-12-{20 - n}.md": f"[[Orlen Bakery]] {s}\n" for n, s in enumerate(SEVEN)}
+    world = make_world({**BASE_VAULT, **DAYS, **notes})
+    world.model.script.append(lambda prompt: reply(prompt, *SEVEN))
+    world.run()
+    return world
+
+
+def told(world):
+    return [line.strip(">*- ").partition(" ([[")[0] for line in lines(world) if "." in line]
+
+
+def after_news(world, reply):
+    world.append(DAILY, "\n[[Orlen Bakery]] bought a mixer.\n")
+    world.model.script.append(reply)
+    world.run()
+    return world.model.prompts[1].user
+
+
+def test_the_model_ranks_what_it_keeps_and_the_last_makes_room(crowded):
+    asked = after_news(crowded, answer("They bought a mixer.", keep=[7, 4, 6, 5, 1, 3, 2]))
+    assert "Only 7 lines fit" in asked
+    assert "keep all" not in asked
+    assert told(crowded)[1:] == [SEVEN[n - 1] for n in (7, 4, 6, 5, 1, 3)]
+
+
+def test_an_open_matter_outlasts_a_model_that_keeps_everything(crowded):
+    after_news(crowded, answer("They bought a mixer.", keep=[1, 2, 3, 4, 5, 6, 7]))
+    assert told(crowded)[1:] == [*SEVEN[:5], SEVEN[6]]
+
+
+@pytest.mark.parametrize(("line", "is_saved"), [(6, True), (5, False), (9, False)])
+def test_a_part_of_an_old_line_is_checked_by_that_lines_sources(crowded, line, is_saved):
+    text = "Piet runs the night shift." if is_saved else "Piet is 41."
+    part = {"text": text, "sources": [f"old {line}"]}
+    asked = after_news(crowded, json.dumps({"headline": 1, "points": [part], "keep": [2]}))
+    assert '"old N"' in asked
+    assert asked.count("Piet") == 1
+    assert (f"{part['text']} ([[2030-12-15]])" in crowded.summary()) == is_saved
+    assert ("Piet" in crowded.summary()) == is_saved
+
+
+def test_a_correction_of_an_older_note_does_not_take_the_headline(crowded):
+    crowded.edit("Journal/2030-12-16.md", "9,000", "9,500")
+    mended = {"text": "The van costs $9,500.", "sources": ["2"]}
+    crowded.model.script.append(json.dumps({"points": [mended], "keep": [1, 2], "headline": 0}))
+    assert crowded.run() == ONE_CALL_ONE_WRITE
+    assert told(crowded) == [*SEVEN[:2], mended["text"]]
+
+
+def test_the_next_call_is_told_of_a_tick(crowded):
+    crowded.tick_task()
+    assert crowded.run().calls == []
+    assert "is closed now" in after_news(crowded, None)
+
+
+def test_a_line_whose_day_has_passed_is_pointed_out_once(crowded):
+    crowded.model.always = answer(1, keep=[2, 3, 4, 5, 6, 7])
+    for _ in range(4):
+        crowded.now += 7 * 86400
+        crowded.append(DAILY, "\n[[Orlen Bakery]] rang.\n" + "x" * len(crowded.model.prompts))
+        crowded.run()
+    asked = [prompt.user for prompt in crowded.model.prompts if "<old " in prompt.user]
+    assert ["old line 4 has passed" in each for each in asked] == [False, False, True, False]

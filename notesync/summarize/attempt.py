@@ -23,6 +23,7 @@ from notesync.summarize.providers import (
 )
 from notesync.summarize.result import Result
 from notesync.summarize.selection import Selection
+from notesync.summarize.source_tags import sources_part
 from notesync.text import clip, count, short_hash
 
 Ask = Callable[[Prompt], str]
@@ -57,19 +58,20 @@ class Attempt:
         return [self._meter.worst_case(call, each) for each in (self.prompt, longest)]
 
     def run(self, call: Call) -> Result:
-        result, chosen = Result(), self._chosen
+        result, chosen, contract = Result(), self._chosen, self._assignment.contract
 
         def ask(asked: Prompt) -> str:
             return self._meter.ask(asked, call, result.calls)
 
         try:
-            judgement = self._judge.judge(read(ask(self.prompt), chosen.sources, chosen.previous))
+            draft = read(ask(self.prompt), chosen.sources, chosen.previous, contract)
+            judgement = self._judge.judge(draft)
             reply, dropped = judgement.reply, judgement.dropped
             if self._assignment.kind.review and reply != NO_STORY:
                 self._review(reply, ask, result)
             elif judgement.doubtful:
                 refused = self._second_opinion(judgement, ask, result)
-                contract, dropped = self._assignment.contract, dropped + refused
+                dropped = dropped + refused
                 reply = second_opinion.without(judgement, refused, chosen.sources, contract)
             result.calls[0] = replace(result.calls[0], detail=" ".join(map(str, dropped)))
             result.reply = reply
@@ -130,7 +132,7 @@ class Attempt:
     ) -> tuple[Finding, ...]:
         """The findings that stand."""
         assignment, contract = self._assignment, self._assignment.contract
-        parts = prompt.request_part(assignment), prompt.sources_part(assignment, shown)
+        parts = prompt.request_part(assignment), sources_part(assignment, shown)
         lines = review.draft_part(draft, shown.numbers, doubts)
         asked = review.build(*parts, lines, earlier, doubts)
         try:

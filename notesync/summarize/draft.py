@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from msgspec import Struct
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.notes import inert
+from notesync.summarize.checks.compare import UNSETTLED
+from notesync.summarize.checks.signals import signals_in
 from notesync.summarize.contract import Contract, RejectedError, as_text, decode, json_object
 from notesync.summarize.previous import Previous
 from notesync.text import clip
@@ -33,40 +36,54 @@ def schema(contract: Contract, previous: Previous) -> dict[str, Any]:
     whole = contract.schema()
     if not previous.standing:
         return whole
-    claim, points = whole["properties"]["headline"], whole["properties"]["points"]
-    number = {"type": "integer"}
+    points, number = whole["properties"]["points"], {"type": "integer"}
     keep = {"type": "array", "items": number, "maxItems": len(previous.standing)}
     points = {**points, "maxItems": contract.max_points + 1}  # one may be the headline
-    return json_object(points=points, keep=keep, headline={"anyOf": [number, claim]})
+    return json_object(points=points, keep=keep, headline=number)
 
 
-def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
+def read(text: str, sent: Sequence[Source], previous: Previous, contract: Contract) -> Reply:
     """Unchecked. A claim has no sources if it cites one that was not given."""
     try:
         answer = decode(text, _Answer)
     except RejectedError as error:
         shown = clip(inert.printable(text.strip()), _SHOWN_CHARS)
         raise RejectedError(error.problem, f"{error.fix} It was: {shown or 'empty'}") from None
-    ids = {number: source.id for number, source in enumerate(sent, 1)}
     old = dict(enumerate(previous.standing, 1))
     by_text = {claim.text: claim for claim in previous.standing}
+    ids = {number: (source.id,) for number, source in enumerate(sent, 1)}
+
+    def behind(cited: str | int) -> tuple[str, ...]:
+        if not str(cited).lower().startswith("old"):
+            return ids.get(_number(cited), ())
+        return old[_number(cited)].sources if _number(cited) in old else ()
 
     def claim(said: _Written | int) -> Claim | None:
         if isinstance(said, int):
             return old.get(said)
         # Small models put words of the instructions, such as "id", beside the real ids.
-        cited = dict.fromkeys(_number(each) for each in said.sources if not str(each).isalpha())
-        sources = tuple(ids[number] for number in cited) if cited.keys() <= ids.keys() else ()
-        plain = as_text(said.text, [str(number) for number in cited])
+        cited = [each for each in said.sources if not str(each).isalpha()]
+        found = list(map(behind, cited))
+        sources = tuple(dict.fromkeys(chain.from_iterable(found))) if all(found) else ()
+        plain = as_text(said.text, [str(_number(each)) for each in cited])
         return by_text.get(plain) or Claim(plain, sources)
 
-    said = [answer.headline, *answer.points, *map(_number, answer.keep)]
-    claims = [each for each in map(claim, said) if each]
-    if not claims:
+    written = list(filter(None, map(claim, (answer.headline, *answer.points))))
+    numbers = list(dict.fromkeys(map(_number, answer.keep)))
+    kept = [old[number] for number in numbers if number in old and old[number] not in written]
+    if written and old.get(1) in kept and previous.only_corrects(written[0]):
+        written.insert(0, kept.pop(kept.index(old[1])))
+    if numbers == sorted(numbers):  # so the model may not have weighed them
+        kept = _without_finished(kept, len(written) + len(kept) - 1 - contract.max_points)
+    if not (claims := written + kept):
         raise RejectedError("The reply says nothing.", "Write a headline.")
-    is_an_edit = bool(answer.keep)  # a whole reply has chosen its own order
-    points = sorted(claims[1:], key=previous.place_of) if is_an_edit else claims[1:]
-    return Reply(claims[0], tuple(points))
+    return Reply(claims[0], tuple(claims[1:]))
+
+
+def _without_finished(kept: list[Claim], excess: int) -> list[Claim]:
+    """Lines that leave nothing open make room first, and the last of them first."""
+    finished = [line for line in reversed(kept) if not signals_in(line.text) & UNSETTLED]
+    return [line for line in kept if line not in finished[: max(excess, 0)]]
 
 
 def _number(said: str | int) -> int:

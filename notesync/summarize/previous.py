@@ -1,5 +1,6 @@
 """What the edits since the previous summary leave of it, and which of them are news."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -32,6 +33,7 @@ class Previous(Struct, frozen=True):
     touched: frozenset[str] = frozenset()  # those that were only respelled or shortened
     added: dict[str, str] = {}  # to each of the other sources that were edited
     lines: tuple[Claim, ...] = ()  # the standing and the gone, in their order
+    corrected: frozenset[str] = frozenset()  # news that only mends a note older than the headline's
 
     @classmethod
     def of(
@@ -56,19 +58,41 @@ class Previous(Struct, frozen=True):
                 gone.append(claim)
                 resend |= alive.intersection(now)
         added = {each.new.id: each.added for each in changes.values() if not each.is_small}
+        days = {source.id: source.date for source in sources if source.date}
+        leads = lines[0].sources if standing and standing[0] == lines[0] else ()
+        latest = max((days[source] for source in leads if source in days), default=dt.date.min)
+        mended = (each.new.id for each in changes.values() if each.lost and not each.is_small)
         return cls(
-            tuple(standing), tuple(gone), frozenset(resend), news, touched, added, tuple(lines)
+            tuple(standing),
+            tuple(gone),
+            frozenset(resend),
+            news,
+            touched,
+            added,
+            tuple(lines),
+            frozenset(source for source in mended if days.get(source, latest) < latest),
         )
 
-    def place_of(self, claim: Claim) -> int:
-        """News goes first. What is kept or told anew stays where it was."""
-        if claim in self.lines:
-            return self.lines.index(claim)
-        if not (self.news - self.added.keys()).isdisjoint(claim.sources):
-            return -1
-        alike = [n for n, old in enumerate(self.lines) if set(old.sources) & set(claim.sources)]
-        gone = [n for n in alike if self.lines[n] not in self.standing]
-        return min(gone or alike, default=len(self.lines))
+    def arranged(self, claims: Sequence[Claim]) -> list[Claim]:
+        """The model's order holds, but what it only tells anew goes back to where it was."""
+        if not any(claim in self.standing for claim in claims):
+            return list(claims)
+        places = {claim: place for claim in claims[1:] if (place := self._place_of(claim))}
+        ordered = [claim for claim in claims if claim not in places]
+        for claim in sorted(places, key=places.__getitem__):
+            ordered.insert(places[claim], claim)
+        return ordered
+
+    def _place_of(self, claim: Claim) -> int:
+        """That of the removed point which it replaces, or else 0."""
+        if claim in self.standing or (self.news - self.added.keys()).intersection(claim.sources):
+            return 0
+        gone = ((n, old) for n, old in enumerate(self.lines) if old not in self.standing)
+        return next((n for n, old in gone if set(old.sources) & set(claim.sources)), 0)
+
+    def only_corrects(self, claim: Claim) -> bool:
+        news = self.news.intersection(claim.sources)
+        return bool(news) and news <= self.corrected
 
     @property
     def cited(self) -> set[str]:

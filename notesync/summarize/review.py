@@ -13,8 +13,8 @@ from notesync.notes import inert
 from notesync.summarize.checks import demands
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract, json_object
-from notesync.summarize.prompt import tagged
 from notesync.summarize.providers import Prompt
+from notesync.summarize.source_tags import tagged
 from notesync.text import clip, likeness, words
 from notesync.words import FUNCTION_WORDS
 

@@ -120,3 +120,22 @@ def test_a_relative_date_that_the_model_copies_is_given_its_day(make_world):
     world.model.script.append(lambda prompt: reply(prompt, "You retry this Saturday."))
     world.run()
     assert "You retry this Saturday. (2031-03-08)" in world.summary()
+
+
+def test_a_weekday_that_may_be_any_is_not_resolved(make_world):
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]]: Friday is their day off.\n"})
+    world.run()
+    assert "where=" not in world.everything_sent()
+
+
+def test_what_neighbours_share_is_said_once(make_world):
+    note = (
+        "# Ovens\n\n[[Orlen Bakery]] one\n\n[[Orlen Bakery]] two\n\n# Vans\n\n[[Orlen Bakery]] 3\n"
+    )
+    world = make_world({**BASE_VAULT, "Journal/2031-03-01 Fair.md": note})
+    world.run()
+    assert (
+        '<group note="Fair" date="Sat 2031-03-01">\n<group under="Ovens">\n'
+        '<source id="3">Orlen Bakery one</source>\n<source id="4">Orlen Bakery two</source>\n'
+        '</group>\n<source id="5" under="Vans">Orlen Bakery 3</source>\n</group>\n'
+    ) in world.everything_sent()

@@ -80,6 +80,7 @@ class Judge:
             elif not any(_repeats(claim, other) for other in claims):
                 claims.append(claim)
                 borrowers |= {claim} if is_borrowed else set()
+        claims = self._previous.arranged(claims)
         if claims and self._previous.news.isdisjoint(claims[0].sources):
             claims.sort(key=lambda claim: not self._tells_grave_news(claim))
         return Judgement(reply_of(claims), dropped, list(self._doubtful(claims, borrowers)))
