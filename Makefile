@@ -9,7 +9,7 @@ run: .venv/.base
 	@NOTESYNC_PROVIDER=digest $(BIN)/notesync status --vault sample_vault
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

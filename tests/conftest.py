@@ -1,4 +1,6 @@
+import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # or it goes through the SDKs and every test again and again
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -27,10 +30,15 @@ def quick_disk():
         yield
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def own_user(tmp_path_factory, monkeypatch):
+def own_user(homes, monkeypatch):
     """Every test has its own config and state folders, no key, and a zone with daylight saving."""
-    home = tmp_path_factory.mktemp("user")
+    home = tempfile.mkdtemp(dir=homes)  # `mktemp` lists all that it has made, each time
     for name in developers_choices():
         monkeypatch.delenv(name)
     for name, folder in own_folders(home).items():

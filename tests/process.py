@@ -1,24 +1,26 @@
 """notesync as a real process."""
 
-import json
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
+from tests.command import result_of
+
 COMMAND = [sys.executable, "-m", "notesync"]
-_LONGEST_WAIT = 120 if sys.platform == "win32" else 30  # under Wine, an SDK is slow to load
+_LONGEST_WAIT = 120  # on a busy machine, or under Wine, an SDK is slow to load
 _TEXT = {"encoding": "utf-8", "errors": "replace"}
 
 
-def notesync(folder, *arguments, code=0, typed=""):
+def in_a_process(folder, *arguments, code=0, typed=""):
+    """For where the process is the point. `tests.command` is much quicker."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)], cwd=folder, input=typed, capture_output=True, **_TEXT
     )
-    said = done.stdout + done.stderr
-    assert "Traceback" not in said, said
-    assert done.returncode == code, said
-    return json.loads(done.stdout) if "--json" in arguments and code != 2 else said
+    return result_of(arguments, code, done.returncode, done.stdout, done.stderr)
+
+
+notesync = in_a_process
 
 
 @contextmanager

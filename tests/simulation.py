@@ -19,7 +19,7 @@ from notesync.write import in_place
 from tests.disk import without_syncs
 from tests.model import reply
 from tests.user import become_own_user
-from tests.world import NOTHING, WITH_MODEL, World, files_in
+from tests.world import NOTHING, WITH_MODEL, World, snapshot
 
 NAMES = ["Orlen Bakery", "Tern Pottery", "Quill Press"]
 SUBJECT_FOLDERS = ["Clients", "Projects", "Archive/Clients", "Inbox"]
@@ -63,7 +63,7 @@ class Machine(World):
             future.set_result(result)
 
     def notes(self):
-        files = files_in(self.root, (".md", ".csv"))
+        files = snapshot(self.root, (".md", ".csv"))
         return {path: data.decode() for path, (_, data) in files.items()}
 
 

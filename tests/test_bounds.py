@@ -1,11 +1,14 @@
 """Failures and spend are bounded."""
 
+from unittest.mock import patch
+
 import pytest
 
 from notesync.health.audit import audit
 from notesync.report.cost import cost
 from notesync.report.estimate import estimate
 from notesync.report.text.status import status_lines
+from notesync.summarize.checks.judge import Judge, Judgement
 from notesync.summarize.providers import CallError, ProviderError
 from tests.model import reply, subject_of
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL
@@ -30,7 +33,7 @@ def park(world):
 def test_five_failures_of_any_sort_park_a_subject(world):
     before = world.read(CLIENT)
     world.model.script += [CallError("It timed out."), "", "not json", CallError("Odd."), invents]
-    world.tick_task()
+    world.append(DAILY, "\n[[Orlen Bakery]] wants spelt rolls.\n")
     assert world.run(seconds=DAY).calls == [CLIENT] * 5
     assert world.verdict().state == "parked"
     assert '"$99,000"' in world.verdict().reason or '"99,000"' in world.verdict().reason
@@ -122,7 +125,7 @@ def test_a_call_that_a_crash_cut_off_counts_at_its_worst(world):
         world.run()
     world.restart()
     assert world.outcomes() == ["changed", "failed", "changed"]
-    assert world.status().budget.spent_calls == 3
+    assert world.status().budget.spent_calls == 3 + 1  # its review may have been sent as well
 
 
 def test_a_model_with_no_price_is_unpriced_and_not_free(make_world):
@@ -147,12 +150,13 @@ def test_cost_is_split_by_day_kind_trigger_and_subject(world):
 
 
 def test_the_audit_finds_a_term_that_no_source_has(world):
-    assert audit(world.vault).summaries.rate == 0
-    world.edit(CLIENT, "stand thus", "stand with Zoltan")
-    world.run()
+    assert (audit(world.vault).summaries.checked, audit(world.vault).summaries.rate) == (1, 0)
+    world.model.always = lambda prompt: reply(prompt, "They bake rye bread with Zoltan.")
+    with patch.object(Judge, "judge", lambda _, draft: Judgement(draft, [], [])):  # a faulty check
+        assert world.ask("refresh") == ONE_CALL_ONE_WRITE
     rate = audit(world.vault).summaries
     assert (rate.checked, rate.rate, rate.ungrounded[0].terms) == (1, 1.0, ["Zoltan"])
-    assert len(world.model.prompts) == 1
+    assert len(world.model.prompts) == 2
 
 
 def test_trouble_that_only_one_subject_meets_holds_up_no_other(make_world):

@@ -16,8 +16,9 @@ from notesync.cli.app import app
 from notesync.config.account import account_file
 from notesync.config.places import config_folder, state_folder
 from notesync.config.settings import read_settings
+from tests.command import notesync
 from tests.needs import not_on_windows
-from tests.process import COMMAND, notesync
+from tests.process import COMMAND, in_a_process
 from tests.world import BASE_VAULT, CLIENT, DAILY
 
 SAMPLE = Path(__file__).parent.parent / "sample_vault"
@@ -36,16 +37,16 @@ def notes(root):
 
 def test_the_sample_vault_is_summarized_once(tmp_path):
     root = shutil.copytree(SAMPLE, tmp_path / "sample")
-    assert "18 subjects: 18 fresh." in notesync(root, "run", "--once")
-    written, calls = notes(root), notesync(root, "status", "--json")["calls"]["total"]
+    assert "18 subjects: 18 fresh." in in_a_process(root, "run", "--once")
+    written, calls = notes(root), in_a_process(root, "status", "--json")["calls"]["total"]
     assert "$18,500" in (root / CLIENT).read_text("utf-8")
     assert "build frames" not in "".join(
         t.decode() for f, t in written.items() if f.parent.name != "Journal"
     )
-    assert "0 written" in notesync(root, "run", "--once")
+    assert "0 written" in in_a_process(root, "run", "--once")
     assert notes(root) == written
     assert notesync(root, "status", "--json")["calls"]["total"] == calls
-    assert "Healthy" in notesync(root, "check")
+    assert "Healthy" in in_a_process(root, "check")
 
 
 def test_status_and_why_are_true_of_the_disk_and_commit_nothing(world):
@@ -177,7 +178,7 @@ def test_common_mistakes_get_one_message_with_a_remedy(make_world, tmp_path):
     assert "Did you mean `settle_seconds`?" in notesync(world.root, "status", code=2)
     world.write("notesync.toml", "")
     world.set_account('provider = "anthropic"\n')
-    said = notesync(world.root, "run", code=2)
+    said = in_a_process(world.root, "run", code=2)
     assert "notesync key set anthropic" in said
     assert len(said.splitlines()) == 1
 
@@ -215,7 +216,7 @@ def test_the_version_and_completion(tmp_path, monkeypatch):
     monkeypatch.setenv("_NOTESYNC_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", "notesync st")
     monkeypatch.setenv("COMP_CWORD", "1")
-    assert notesync(tmp_path).split() == ["status", "stop"]
+    assert in_a_process(tmp_path).split() == ["status", "stop"]
 
 
 @pytest.fixture
@@ -263,7 +264,7 @@ def test_init_suggests_kinds_when_there_are_no_subjects(make_world):
 def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, server, monkeypatch):
     for name in ("NOTESYNC_PROVIDER", "NOTESYNC_BASE_URL", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name)
-    notesync(folder, "key", "set", "anthropic", typed=server.key + "\n")
+    in_a_process(folder, "key", "set", "anthropic", typed=server.key + "\n")
     choice = ["init", "--yes", "--provider", "anthropic", "--base-url", server.url]
     server.raw.append((401, {"error": {"message": f"invalid key {server.key}"}}))
     assert "has not been changed" in notesync(folder, *choice, code=1)

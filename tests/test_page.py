@@ -12,7 +12,7 @@ from notesync.model.calls import Call, Outcome, Trigger
 from notesync.report.page import data, gather, render
 from notesync.summarize.providers import ProviderError
 from notesync.vault import Vault
-from tests.process import notesync
+from tests.command import notesync
 from tests.test_loops import stamp, with_plugin
 from tests.world import BASE_VAULT, CLIENT, DAILY
 

@@ -8,8 +8,8 @@ import pytest
 
 from notesync.config.places import state_folder, vault_folder
 from notesync.store.database import Database
+from tests.command import notesync
 from tests.needs import not_on_windows
-from tests.process import notesync
 from tests.world import CLIENT
 
 

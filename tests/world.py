@@ -39,13 +39,13 @@ WRITE_ONLY = Effect([], [CLIENT])
 ONE_CALL_ONE_WRITE = Effect([CLIENT], [CLIENT])
 
 
-def files_in(folder, suffixes, above=""):
+def snapshot(folder, suffixes, above=""):
     """The modified time and bytes of each. This runs twice a pass, and pathlib is too slow."""
     found = {}
     with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                found |= files_in(entry.path, suffixes, f"{above}{entry.name}/")
+                found |= snapshot(entry.path, suffixes, f"{above}{entry.name}/")
             elif entry.name.endswith(suffixes) and entry.is_file():
                 with open(entry.path, "rb", buffering=0) as file:
                     found[above + entry.name] = os.fstat(file.fileno()).st_mtime_ns, file.read()
@@ -169,7 +169,7 @@ class World:
         return self.run()
 
     def _disk(self):
-        return files_in(self.root, ".md")
+        return snapshot(self.root, ".md")
 
     # What notesync says
 

@@ -15,7 +15,7 @@ from notesync.heartbeat import clean, properties
 from notesync.notes import splice
 from notesync.notes.block import headline_of, make_block
 from notesync.notes.note import Note
-from tests.process import notesync
+from tests.command import notesync
 from tests.world import BASE_VAULT, CLIENT, Effect
 
 COMPANY = "Reports/Company.md"

@@ -12,8 +12,9 @@ import pytest
 from notesync.config.places import state_folder
 from notesync.store.disk import patiently
 from notesync.vault import Vault
+from tests.command import notesync
 from tests.needs import needs_links, not_on_windows
-from tests.process import daemon, notesync, until
+from tests.process import daemon, in_a_process, until
 from tests.world import BASE_VAULT, CLIENT, DAILY
 from tests.writing.test_user_text import outside
 from tests.writing.test_watcher import NO_WAITING, WITH_NEWS
@@ -66,10 +67,6 @@ def save(world, path, text):
     patiently(lambda: (world.root / ".draft").replace(world.root / path))
 
 
-def tick_task(world):
-    save(world, DAILY, BASE_VAULT[DAILY].replace("[ ]", "[x]"))
-
-
 def test_a_new_fact_is_one_call_and_one_write_and_a_restart_is_none(world, server):
     with running(world) as process:
         save(world, DAILY, WITH_NEWS)
@@ -105,7 +102,7 @@ def test_a_second_daemon_is_refused_also_through_a_link(world, tmp_path):
     link = tmp_path / "link"
     link.symlink_to(world.root)
     with running(world, link) as process:
-        assert "already running" in notesync(world.root, "run", code=1)
+        assert "already running" in in_a_process(world.root, "run", code=1)
         assert process.poll() is None
 
 

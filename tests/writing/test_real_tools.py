@@ -4,15 +4,17 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
+from tests.command import notesync
 from tests.needs import needs_program
-from tests.process import notesync, until
+from tests.process import until
 from tests.world import BASE_VAULT, CLIENT, DAILY
-from tests.writing.test_daemon import catch_up, look, running, save, tick_task
+from tests.writing.test_daemon import catch_up, look, running, save
 from tests.writing.test_user_text import outside
-from tests.writing.test_watcher import NO_WAITING
+from tests.writing.test_watcher import NO_WAITING, WITH_NEWS
 
 NO_GIT_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 LONG_AGO = 1_600_000_000
@@ -58,17 +60,16 @@ def test_text_typed_on_an_offline_laptop_survives_a_sync_in_which_the_newer_wins
         os.utime(world.root / CLIENT, (LONG_AGO, LONG_AGO))
         laptop = shutil.copytree(world.root, tmp_path / "laptop")
         with (laptop / CLIENT).open("ab") as note:
-            note.write(b"\nThey want spelt rolls.\n")
+            note.write(b"\nThey moved to the quay.\n")
         os.utime(laptop / CLIENT, (LONG_AGO + 60, LONG_AGO + 60))
-        before = world.summary()
-        tick_task(world)
-        until(lambda: world.summary() not in (before, ""))
+        save(world, DAILY, WITH_NEWS)
+        settle(world, "spelt")
 
         for source, target in (("vault/", "laptop/"), ("laptop/", "vault/")):
             subprocess.run(["rsync", "-au", source, target], cwd=tmp_path, check=True)
         settle(world)
-    assert "They want spelt rolls." in outside(world)
-    assert b"They want spelt rolls." in (laptop / CLIENT).read_bytes()
+    assert "They moved to the quay." in outside(world)
+    assert b"They moved to the quay." in (laptop / CLIENT).read_bytes()
 
 
 @pytest.fixture
@@ -113,7 +114,10 @@ def test_nothing_is_written_during_a_rebase(diverged):
     ids=["stash", "checkout"],
 )
 def test_the_block_follows_what_git_takes_away_and_puts_back(world, steps):
-    notesync(world.root, "run", "--once")
+    # An hour ago, or three edits in a row would each follow a write, and be held as an echo.
+    world.now = time.time() - 3600
+    world.run()
+    world.stop()
     git(world.root, "init")
     commit(world.root)
     save(world, DAILY, "- [ ] Order flour for [[Orlen Bakery]]\n")

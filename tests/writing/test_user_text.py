@@ -110,8 +110,8 @@ def test_markers_in_code_are_plain_text(make_world, quoted):
 def test_the_block_goes_after_the_properties_and_title_and_splits_nothing(make_world, above, below):
     world = make_world({**BASE_VAULT, CLIENT: above + below})
     assert world.run() == ONE_CALL_ONE_WRITE
-    world.tick_task()
-    assert world.run().writes == [CLIENT]
+    world.append(DAILY, "\n[[Orlen Bakery]] wants spelt rolls.\n")
+    assert world.run() == ONE_CALL_ONE_WRITE
     assert BLOCK.split(world.read(CLIENT)) == [above, below]
 
 
