@@ -4,7 +4,7 @@ import pytest
 
 from notesync.config.places import state_folder, vault_folder
 from notesync.store.state import STATE_FILE
-from tests.process import notesync
+from tests.command import notesync
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL, Effect
 
 DIARY = "Journal/2031-03-03.md"
