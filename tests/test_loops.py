@@ -133,3 +133,10 @@ def test_a_deleted_block_comes_back_with_no_call(world):
     world.write(CLIENT, BASE_VAULT[CLIENT])
     assert world.run() == WRITE_ONLY
     assert world.read(CLIENT) == whole
+
+
+def test_the_digest_costs_nothing_so_it_keeps_up_with_a_busy_day(make_world):
+    world = make_world(account="")
+    for number in range(12):
+        world.write("Talks.md", f"2031-03-04: [[Orlen Bakery]] signed for ${number + 1},000.\n")
+        assert world.run().writes == [CLIENT]

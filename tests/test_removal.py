@@ -219,3 +219,51 @@ def test_what_is_typed_in_an_embedded_note_may_still_get_its_mark(make_world):
         world.run(seconds=8)
     world.run()
     assert "bankrupt" not in world.everything_sent()
+
+
+def test_the_copy_of_an_earlier_correction_loses_it_too(make_world):
+    world = make_world(FILES)
+    world.run()
+    world.edit(CLIENT, "> - noted they bake rye bread. ([[Orlen Bakery]])\n", "")
+    hand_edit(world)
+    world.run()
+    hide(world)
+    world.run()
+    world.ask("undo")
+    assert quoting(world) == []
+    assert "rye bread" not in world.summary()
+
+
+def test_a_line_of_the_users_own_with_a_link_stays_whole(make_world):
+    typed = "Marta will not take the order ([[Call notes]])"
+    world = make_world(FILES)
+    world.run()
+    world.edit(CLIENT, END, f"> - {typed}\n{END}")
+    hide(world)
+    world.run()
+    assert typed in world.read(CLIENT)
+
+
+def test_a_passage_that_many_share_is_found_by_its_words(make_world):
+    names = [f"Guest{number} Varga" for number in range(4)]
+    line = f"{' '.join(f'[[{name}]]' for name in names)} say the bakers may soon go bankrupt.\n"
+    world = make_world({f"People/{name}.md": "A buyer.\n" for name in names} | {DIARY: line})
+    world.run()
+    world.set_account(WITH_MODEL + "[budget]\ncalls = 0\n")
+    world.write(DIARY, "They say the bakers may soon go bankrupt.\n")
+    world.run()
+    world.edit(DIARY, "bankrupt.", "bankrupt. #private")
+    world.run()
+    assert quoting(world) == []
+
+
+@pytest.mark.parametrize("loses_state", [False, True])
+def test_a_private_line_that_is_only_similar_takes_nothing_out(make_world, loses_state):
+    world = make_world({**BASE_VAULT, DIARY: "Had a long call with [[Orlen Bakery]] today.\n"})
+    world.run()
+    world.set_account(WITH_MODEL + "[budget]\ncalls = 0\n")
+    world.delete(DIARY)
+    world.lose_state() if loses_state else world.run()
+    world.write("Diary.md", "Had a long call with my sister today. #private\n")
+    world.run()
+    assert "Things stand" in world.summary()

@@ -81,7 +81,7 @@ def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
             if write.path in store.subjects:
                 keep_replaced(store, store.subjects[write.path], now)
                 store.update(write.path, transitions.allowing_restore)
-                store.update(write.path, transitions.after_properties, {})
+                store.update(write.path, transitions.after_properties, {}, ())
     errors = write_all(vault.root, store.writes, plan.writes)
     own = {write.path: content_hash(write.new) for write in plan.writes}
     errors |= _remove_created(vault, [write for write in plan.writes if write.path not in errors])

@@ -37,12 +37,11 @@ def take_correction(vault: Vault, subject: Subject) -> Correction:
         spared = store.cuts[path].spared or ()
         written = [line for line in block_lines.split(shown.body, spared) if line.key in spared]
     found = block_lines.split(shown.body, {line.key for line in written})
-    # Unlike a key, the hash of a block also tells of a link that was added to a line.
-    untouched = {_hash(line) for line in written} & {_hash(line) for line in found}
+    untouched = {line.hash for line in written} & {line.hash for line in found}
     # An open item follows its task, which is where it is ticked or deleted.
-    kept = [line for line in written if _hash(line) in untouched or line.is_open_item]
+    kept = [line for line in written if line.hash in untouched or line.is_open_item]
     gone = [line for line in written if line not in kept]
-    typed = [line for line in found if _hash(line) not in untouched]
+    typed = [line for line in found if line.hash not in untouched]
     reply = _without(ours.reply, gone) if ours and ours.reply else None
     if gone:
         struck = (
@@ -57,10 +56,6 @@ def take_correction(vault: Vault, subject: Subject) -> Correction:
         moved_passages(shown.body, typed, written, dt.date.fromtimestamp(vault.clock())),
         reply,
     )
-
-
-def _hash(line: BlockLine) -> str:
-    return make_block("", line.typed).text
 
 
 def _without(reply: Reply, gone: list[BlockLine]) -> Reply:

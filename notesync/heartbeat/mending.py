@@ -70,8 +70,8 @@ def _without_conflict(vault: Vault, path: str, data: bytes) -> bytes | None:
         return None
     if any(side.block and side.block.edited for side in sides):
         # Git may have merged some lines of the block, so that neither side is as it was written.
-        written = {line.key for note in _as_committed(vault, path) for line in _lines(note)}
-        if not all(line.key in written for side in sides for line in _lines(side)):
+        written = {line.hash for note in _as_committed(vault, path) for line in _lines(note)}
+        if not all(line.hash in written for side in sides for line in _lines(side)):
             return None
         sides = list(map(_restamped, sides))
     ours, theirs = (properties.without_ours(side, known).original for side in sides)

@@ -1,5 +1,7 @@
 """The properties that notesync keeps in a note. A value that it did not write is the user's."""
 
+from collections.abc import Iterable
+
 from notesync.errors import UnreadableError
 from notesync.model.subjects import Subject
 from notesync.notes import splice
@@ -31,12 +33,16 @@ def ours(vault: Vault, note: Note) -> dict[str, set[str]]:
     past = [summary.block for _, summary in store.history.of(path)] if keys else []
     known = {key: {headline_of(block) for block in (note.block, *past) if block} for key in keys}
     known |= {key: set(values) for key, values in record.kept_values.items()}
-    if path in store.subjects:
-        for key, value in managed_values(
-            store.subjects[path], vault.settings, vault.clock()
-        ).items():
-            known.setdefault(key, set()).add(value)
+    if path in store.subjects and not record.checked_values:
+        values = managed_values(store.subjects[path], vault.settings, vault.clock())
+        # Nobody types a count of open tasks, so these are from before the state was lost.
+        if "open_tasks" in values and all(splice.value_of(note, k) == v for k, v in values.items()):
+            known |= {key: {value, *known.get(key, ())} for key, value in values.items()}
     return known
+
+
+def replaceable(note: Note, known: dict[str, set[str]], keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if splice.value_of(note, key) in ("", *known.get(key, ()))]
 
 
 def with_values(note: Note, values: dict[str, str], known: dict[str, set[str]]) -> Note:

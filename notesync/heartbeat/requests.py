@@ -68,7 +68,12 @@ def previous_entry(vault: Vault, subject: Subject) -> tuple[int, Summary] | None
     """The summary that came before the one in the note. Each undo goes one further back."""
     if subject.empty or hand_edit(subject):
         return None
-    entries = [(n, s) for n, s in vault.store.history.of(subject.path) if _story(s.block)]
+    entries, was_moved = [], False
+    for entry, summary in vault.store.history.of(subject.path):
+        # The words of an edit that was moved below the block are in the note already.
+        if _story(summary.block) and not (summary.block.edited and was_moved):
+            entries.append((entry, summary))
+        was_moved = summary.trigger is Trigger.CORRECTION
     shown = _story(subject.block)
     same = [summary.undoes_to or n for n, summary in entries if _story(summary.block) == shown]
     earlier = (entry for entry in entries if not same or entry[0] < same[0])

@@ -34,6 +34,7 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
     writes: list[Write] = []
     errors: dict[str, Exception] = {}
     corrected: dict[str, Correction] = {}
+    written: dict[str, list[str]] = {}  # the properties that are ours, by note
     replaces_private_text = any(store.record(subject.path).tainted for subject, _ in queue)
     with store.transaction():
         for subject, verdict in queue:
@@ -48,7 +49,9 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
                     block = _block_for(vault, subject, verdict)
                     new = note if block == note.block else splice.with_block(note, block)
                 if values := properties.wanted(vault, subject, new):
-                    new = properties.with_values(new, values, properties.ours(vault, note))
+                    known = properties.ours(vault, note)
+                    new = properties.with_values(new, values, known)
+                    written[subject.path] = properties.replaceable(note, known, values)
                 writes.append(Write(subject.path, old, splice.encode(new)))
             except (ChangedError, UnreadableError) as refusal:
                 errors[subject.path] = refusal
@@ -60,7 +63,10 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
             if not error:
                 if subject.path in corrected:
                     corrections.record(vault, subject, corrected[subject.path])
-                tell(subject.path, _record_written(vault, subject, verdict))
+                tell(
+                    subject.path,
+                    _record_written(vault, subject, verdict, written.get(subject.path, [])),
+                )
             elif not isinstance(error, ChangedError):
                 _record_failed(vault, subject, verdict, error, tell)
     own = {write.path: content_hash(write.new) for write in writes}
@@ -111,13 +117,14 @@ def _block_for(vault: Vault, subject: Subject, verdict: Verdict) -> Block | None
     return replace(block, inputs=inputs) if block.body else None
 
 
-def _record_written(vault: Vault, subject: Subject, verdict: Verdict) -> str:
+def _record_written(vault: Vault, subject: Subject, verdict: Verdict, keys: list[str]) -> str:
     """Returns what to tell of it."""
     store, path, now = vault.store, subject.path, vault.clock()
     if key := vault.settings.kinds[subject.kind].headline_property:
         store.meta.properties.set({key, *(store.meta.properties.get() or ())})
     store.update(path, transitions.after_write, key, now)
-    store.update(path, transitions.after_properties, managed_values(subject, vault.settings, now))
+    values = managed_values(subject, vault.settings, now)
+    store.update(path, transitions.after_properties, values, values.keys() & keys)
     match verdict.action:
         case Action.CORRECT:
             return "your correction is now below the block"

@@ -12,7 +12,7 @@ from notesync.model.records import Summary
 from notesync.model.sources import Source
 from notesync.model.subjects import Block, Notice, Subject, Treatment
 from notesync.plan import record as transitions
-from notesync.plan.verdict import is_current
+from notesync.plan.verdict import is_current, managed_values
 from notesync.sources import story
 from notesync.sources.fingerprint import fingerprint
 from notesync.sources.released import is_from_earlier_release, was_written_for
@@ -46,7 +46,12 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
     is_unknown = block and not block.edited and not store.record(path).recorded
     if block and is_unknown and was_written_for(block, kind, sources):
         _record_found(store, subject, block, now)
+    known = store.record(path).recorded
     reconcile(store, path, now, sources)
+    if kind.properties and store.record(path).recorded != known:  # its block was found just now
+        store.update(
+            path, transitions.after_properties_found, managed_values(subject, settings, now)
+        )
     if kind.lists_open_items or subject.slot:
         _compare_with_block(store, kind, subject, sources)
 

@@ -7,54 +7,76 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from notesync.notes.block import lines_of
+from notesync.notes.links import ANY_LINK
 from notesync.plan.verdict import is_current
 from notesync.store.state import Store
 from notesync.text import words
 from notesync.words import FUNCTION_WORDS
 
 _Pairs = set[tuple[str, str]]
-_FEWEST_PAIRS = 3  # a shorter line is too easily in any text
+_FEWEST_WORDS = 3  # a shorter line is too easily in any text
 _MOST_CLUES = 2000
 
 
-def in_the_past(store: Store, hidden: str) -> Iterator[tuple[str, str]]:
+class Hidden:
+    """Text that has become private."""
+
+    def __init__(self, text: str) -> None:
+        self.words, self._pairs = telling_words(text), pairs_in(text)
+
+    def has(self, line: str, share: float = 0.8) -> bool:
+        """Whether it has that share of the line's words, many of them in order. Links aside."""
+        said, pairs = telling_words(ANY_LINK.sub(" ", line)), pairs_in(line)
+        is_in_order = len(pairs & self._pairs) >= len(pairs) * share / 2
+        return (
+            len(said) >= _FEWEST_WORDS
+            and len(said & self.words) >= len(said) * share
+            and is_in_order
+        )
+
+
+def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:
     """The file that the text stood in then, and the subject whose history has it."""
-    pairs = pairs_in(hidden)
-    rows = [row.split() for row in hidden.split("\n")]
+    hidden, rows = Hidden(text), [row.split() for row in text.split("\n")]
     clues = {" ".join(row[at : at + 3]) for row in rows for at in range(len(row) - 2)}
     for subject in store.history.subjects_saying(sorted(clues, key=len)[-_MOST_CLUES:]):
-        past = [(source.path, source.text) for source in store.history.basis(subject)]
-        for _, summary in store.history.of(subject):
-            past += ((c.path, text) for c in summary.changes for text in (c.before, c.after))
-        is_read_anew = subject in store.subjects and not store.subjects[subject].is_overview
-        standing = pairs_in("\n".join(s.text for s in store.sources.of(subject) if is_read_anew))
-        for path, text in past:
-            said = pairs_in(text)
-            if _is_mostly_in(said, pairs) and not _is_mostly_in(said, standing):
+        past = {(s.path, s.text) for s in store.history.basis(subject) if not s.child}
+        if subject not in store.subjects or not store.subjects[subject].is_overview:
+            changes = (c for _, summary in store.history.of(subject) for c in summary.changes)
+            past |= {(c.path, line) for c in changes for line in (c.before, c.after)}
+        for path, line in past:
+            if hidden.has(line) and not _still_stands(store, subject, path, line):
                 yield path, subject
 
 
-def in_found_blocks(store: Store, hidden: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """With no state, a block's own words are all there is to go by. `hidden` is by file."""
-    subjects = {path: s for path, s in store.subjects.items() if s.block and s.block.body}
-    suspects = [
-        s for path, s in subjects.items() if s.is_overview or not is_current(s, store.record(path))
-    ]
-    file_with = {pair: path for path, text in hidden.items() if suspects for pair in pairs_in(text)}
-    for subject in suspects:
-        assert subject.block
-        standing = {w for source in store.sources.of(subject.path) for w in words(source.text)}
-        for said in map(pairs_in, lines_of(subject.block.body)):
-            found = [pair for pair in said if pair in file_with and not standing.issuperset(pair)]
-            telling = [pair for pair in found if not FUNCTION_WORDS.issuperset(pair)]
-            # A stale block is about to be replaced, so little is lost by a doubt.
-            if telling and (not subject.is_overview or _is_mostly_in(said, set(found))):
-                yield file_with[telling[0]], subject.path
+def _still_stands(store: Store, subject: str, path: str, line: str) -> bool:
+    """The same words may be in the open too. An overview's sources are only copies."""
+    sources = [source for found in store.sources.from_file(path).values() for source in found]
+    if subject in store.subjects and not store.subjects[subject].is_overview:
+        sources += store.sources.of(subject)
+    return Hidden("\n".join(source.text for source in sources)).has(line)
+
+
+def in_found_blocks(store: Store, texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """With no state, a block's own words are all there is to go by. `texts` is by file."""
+    blocks = {path: s.block for path, s in store.subjects.items() if s.block and s.block.body}
+    everything = Hidden("\n".join(texts.values()) if blocks else "")
+    for path, block in blocks.items():
+        subject = store.subjects[path]
+        if is_current(subject, store.record(path)) and not subject.is_overview:
+            continue
+        # A model puts a line in words of its own, so fewer of them need to be the same.
+        for line in [line for line in lines_of(block.body) if everything.has(line, 0.5)]:
+            standing = "\n".join(source.text for source in store.sources.of(path))
+            if (telling_words(line) & everything.words) - telling_words(standing):
+                yield from (
+                    (file, path) for file, text in texts.items() if Hidden(text).has(line, 0.5)
+                )
+
+
+def telling_words(*texts: str) -> set[str]:
+    return {word for text in texts for word in words(text)} - FUNCTION_WORDS
 
 
 def pairs_in(text: str) -> _Pairs:
     return set(pairwise(words(text)))
-
-
-def _is_mostly_in(part: _Pairs, whole: _Pairs) -> bool:
-    return len(part) >= _FEWEST_PAIRS and len(part & whole) * 2 >= len(part)

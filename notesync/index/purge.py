@@ -71,7 +71,10 @@ class Purge:
 
     def collect(self, file: Extract) -> None:
         before = withheld(self._store, file.path)
-        if file.hidden_text and (len(file.withheld) > len(before.parts) or file.is_hidden):
+        is_unknown = file.is_hidden and file.path not in self._store.notices
+        if file.hidden_text and (
+            len(file.withheld) > len(before.parts) or file.path in self.files or is_unknown
+        ):
             self._newly_marked[file.path] = without_blocks(file.hidden_text)
         if file.withheld or before.parts:
             parts = tuple(sorted(file.withheld))

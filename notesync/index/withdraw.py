@@ -4,11 +4,14 @@ It runs just before a purge, while the history still says what each line was mad
 `heartbeat/removal.py` then takes them out of the notes.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from notesync.formats import is_note
 from notesync.index.assess import sources_of
+from notesync.index.late_marks import Hidden, telling_words
 from notesync.model.records import Cut
 from notesync.model.replies import Claim
 from notesync.model.sources import Source
@@ -18,11 +21,12 @@ from notesync.notes.block_lines import BlockLine
 from notesync.notes.dates import date_in
 from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
-from notesync.notes.owned import owned_blocks
+from notesync.notes.owned import owned_blocks, without_rows
+from notesync.notes.secrets import masked
+from notesync.plan import record as transitions
 from notesync.store.state import Store
 from notesync.text import fold, words
 from notesync.watch.scan import read
-from notesync.words import FUNCTION_WORDS
 
 
 class Withdrawal:
@@ -31,7 +35,8 @@ class Withdrawal:
     ) -> None:
         """`files` lost some or all of their lines, and `hidden` is what is known of those."""
         self._root, self._store, self._files, self._now = root, store, files, now
-        self._hidden = _telling([hidden])
+        self._text = Hidden(hidden)
+        self._hidden = self._text.words
         self._names = {name for path in files for name in _names_of(links.title_of(path))}
         self._is_partly_hidden = all(path in store.files.stamps for path in files) and bool(hidden)
 
@@ -46,6 +51,8 @@ class Withdrawal:
                 lines, spared = self._by_history(path, blocks)
             else:
                 lines, spared = self._by_words(blocks), ()
+            if is_itself_hidden and path in purged:
+                store.update(path, transitions.with_struck, ())
             if lines:
                 earlier, texts = store.cuts.get(path, Cut()), {block.text for block in blocks}
                 is_known = any(store.history.has_text(path, text) for text in texts)
@@ -58,23 +65,41 @@ class Withdrawal:
         history, now = self._store.history, self._standing(path)
         alive = {source.id for source in now}
         gone = [source for source in history.basis(path) if source.id not in alive]
-        lost = (_telling(map(_text_of, gone)) | self._hidden) - _telling(map(_text_of, now))
+        lost = (telling_words(*map(_text_of, gone)) | self._hidden) - telling_words(
+            *map(_text_of, now)
+        )
         past = [summary for _, summary in history.of(path) if not summary.block.edited]
         claims = [claim for summary in past if summary.reply for claim in summary.reply.claims]
         ours = {line.key: line for s in past for line in block_lines.split(s.block.body)}
         spared = {block_lines.key_of(c.text) for c in claims if _is_borne_out(c, now, lost)}
         spared |= {key for key, line in ours.items() if _is_still_open(line, now)}
         cut = dict.fromkeys(ours.keys() - spared, "")
-        for block in blocks:
+        edits = {entry: each for entry, each in history.of(path) if each.block.edited}
+        for block in (*blocks, *(summary.block for summary in edits.values())):
             for line in block_lines.split(block.body, ours):
-                if line.key in ours:
-                    continue
-                if not block.edited:
-                    cut[line.key] = ""  # another machine wrote it, from what is unknown
-                elif line.is_like_ours and lost.intersection(words(line.text)):
-                    before = block_lines.forerunner(line, ours.values())
-                    cut[line.key] = _without(line, set(words(before.text)) if before else lost)
+                if (
+                    line.key not in ours
+                    and (own := self._left_of(line, block, ours, lost)) is not None
+                ):
+                    cut[line.key] = own
+        for entry, summary in edits.items():  # a purge keeps these, for the user's words in them
+            body = masked(without_rows(f"\n{summary.block.body}", cut).removeprefix("\n"))
+            history.restamp(entry, "", replace(summary, block=replace(summary.block, body=body)))
+        struck = self._store.record(path).struck
+        struck = tuple(claim for claim in struck if _is_borne_out(claim, now, lost))
+        self._store.update(path, transitions.with_struck, struck)
         return cut, tuple(spared)
+
+    def _left_of(
+        self, line: BlockLine, block: Block, ours: Mapping[str, BlockLine], lost: set[str]
+    ) -> str | None:
+        """Of a line that is not on record. None if it stays whole."""
+        if not block.edited:
+            return ""  # another machine wrote it, and from what is unknown
+        if before := block_lines.forerunner(line, ours.values()):
+            return _without(line, set(words(before.text))) if lost & set(words(line.text)) else None
+        is_a_quote = line.is_like_ours and self._text.has(line.text, 0.6)
+        return _without(line, self._hidden) if is_a_quote else None
 
     def _standing(self, path: str) -> list[Source]:
         """An overview's sources are copies, which have yet to be gathered again."""
@@ -93,12 +118,15 @@ class Withdrawal:
             doomed = [
                 line for line in lines if line.is_like_ours and self._rests_on_hidden_text(line)
             ]
-            for line in (*doomed, *(lines[:1] if doomed and not block.edited else ())):
-                cut[line.key] = _without(line, self._hidden) if block.edited else ""
+            if block.edited:
+                left = {line.key: self._left_of(line, block, {}, set()) for line in doomed}
+                cut |= {key: own for key, own in left.items() if own is not None}
+            elif doomed:
+                cut |= {line.key: "" for line in (lines[0], *doomed)}
         return cut
 
     def _rests_on_hidden_text(self, line: BlockLine) -> bool:
-        said = _telling([line.text])
+        said = telling_words(line.text)
         shared = len(said & self._hidden)
         cited = links.targets(links.as_wikilinks(line.citations))
         if any(self._names & _names_of(name.rpartition("/")[2]) for name in cited):
@@ -123,10 +151,10 @@ def withdraw_from_published(store: Store, notes: Iterable[Note | None]) -> None:
 def _is_borne_out(claim: Claim, standing: list[Source], lost: set[str]) -> bool:
     """The model saw the private text too, so its word for what a claim rests on is not enough."""
     cited = [source for source in standing if source.id in claim.sources]
-    said = _telling([claim.text])
+    said = telling_words(claim.text)
     if len(cited) < len(set(claim.sources)) or said & lost:
         return False
-    return len(said & _telling(map(_text_of, cited))) * 2 >= len(said) > 0
+    return len(said & telling_words(*map(_text_of, cited))) * 2 >= len(said) > 0
 
 
 def _is_still_open(line: BlockLine, standing: list[Source]) -> bool:
@@ -140,10 +168,6 @@ def _is_still_open(line: BlockLine, standing: list[Source]) -> bool:
 def _without(line: BlockLine, taken: set[str]) -> str:
     """The words that the user typed into a line."""
     return " ".join(word for word in line.text.split() if not taken.issuperset(words(word)))
-
-
-def _telling(texts: Iterable[str]) -> set[str]:
-    return {word for text in texts for word in words(text)} - FUNCTION_WORDS
 
 
 def _text_of(source: Source) -> str:

@@ -84,7 +84,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     restores: int = 0  # for this fingerprint
     knows_text: bool = False  # of a hand-edited block: the text that it had is on record
     held_edit: str = ""  # the hash of a hand edit that an earlier release was holding
-    kept_values: dict[str, tuple[str, ...]] = {}  # the latest of each managed property, last
+    checked_values: dict[str, str] = {}  # what the managed properties were last to say
+    kept_values: dict[str, tuple[str, ...]] = {}  # the values that we gave each of them
     struck: tuple[Claim, ...] = ()  # taken out of the block by the user
     headline_key: str = ""  # the property that its headline was last written to
     refused: bool = False  # its last failure was a refusal

@@ -5,7 +5,14 @@ from collections.abc import Container, Iterable, Sequence
 
 from msgspec import Struct
 
-from notesync.notes.block import CITATIONS, DIGEST_FOOTER, OPEN_ITEM, tokens_of, unquoted
+from notesync.notes.block import (
+    CITATIONS,
+    DIGEST_FOOTER,
+    OPEN_ITEM,
+    make_block,
+    tokens_of,
+    unquoted,
+)
 from notesync.notes.regions import MARKER
 from notesync.text import likeness, short_hash
 
@@ -23,6 +30,11 @@ class BlockLine(Struct, frozen=True):
     @property
     def key(self) -> str:
         return key_of(self.typed)
+
+    @property
+    def hash(self) -> str:
+        """Unlike its key, this also changes when a link is added to its citations."""
+        return make_block("", self.typed).text
 
     @property
     def text(self) -> str:

@@ -8,6 +8,7 @@ from notesync.notes import private, tasks
 from notesync.notes.block_lines import BlockLine, forerunner
 
 _LEAD = re.compile(r"^[ \t]*>? ?", re.M)
+_OPENING_DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
 _BULLET = re.compile(r"[-*+] +")
 # What means something only at the start of a line, or reaches beyond it.
 _STRUCTURE = re.compile(
@@ -26,7 +27,9 @@ def moved_passages(
 
 def _dated(line: BlockLine, before: BlockLine | None, today: dt.date) -> str:
     if before and line.citations == before.citations:
-        return f"{today}: {line.text}"  # without the bold or the links that notesync had put there
+        # Without what notesync had put there: the bold, the links, and a digest's own date.
+        date = _OPENING_DATE.match(before.text)
+        return f"{today}: {line.text.removeprefix(date[0] if date else '')}"
     text = " ".join(row.strip() for row in _LEAD.sub("", line.typed).split("\n"))
     words = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
     return text if bullet and tasks.MARK.match(words) else f"{today}: {words}"

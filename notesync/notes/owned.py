@@ -27,14 +27,19 @@ def without_lines(text: str, doomed: Mapping[str, str], whole: bool, stamp: str)
     blocks = {(place.start, place.end): place for place in places}
     for start, end in sorted(syntax.owned_spans(text, places, strays), reverse=True):
         old, place = text[start:end], blocks.get((start, end))
-        new = old
         if place and not place.block.edited:
             new = _rewritten(old, place, doomed, whole, stamp)
         else:
-            for line in block_lines.split(old, doomed):
-                if line.key in doomed:
-                    new = _replaced(new, line, doomed[line.key])
+            new = without_rows(old, doomed)
         text = text[:start] + new + text[end:]
+    return text
+
+
+def without_rows(text: str, doomed: Mapping[str, str]) -> str:
+    """For text that the user has typed in, and whose first row stays: all else is left as it is."""
+    for line in block_lines.split(text, doomed):
+        if line.key in doomed:
+            text = _replaced(text, line, doomed[line.key])
     return text
 
 

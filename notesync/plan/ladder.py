@@ -145,4 +145,4 @@ def _lacks_properties(subject: Subject, record: Record, given: Conditions) -> bo
     if subject.lacks_property and subject.block and subject.block.body and not record.restored:
         return True
     wanted = managed_values(subject, given.settings, given.now)
-    return wanted != {key: values[-1] for key, values in record.kept_values.items()}
+    return wanted != record.checked_values

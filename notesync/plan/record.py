@@ -1,5 +1,7 @@
 """Every change to a subject's record, each named for what has happened. All are pure."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from notesync.config.settings import Timing
@@ -114,7 +116,6 @@ def after_purge(record: Record) -> Record:
         fix="",
         review=Review(),
         listed="",
-        struck=(),
     )
 
 
@@ -138,12 +139,15 @@ def after_reply(
     now: float,
 ) -> Record:
     """`asked` is the record as it was before the call. The sources may have changed since."""
+    if recorded.digest:
+        record = after_relist(record, now)
+    else:
+        record = replace(record, burst_at=pacing.burst_after_refresh(record, now))
     if record.fingerprint == asked.fingerprint:
         hurried = trigger is Trigger.FORCED
         record = replace(record, recorded=recorded, unwritten=True, hurried=hurried, restored=False)
     return replace(
         record,
-        burst_at=pacing.burst_after_refresh(record, now),
         basis=asked.fingerprint,
         updates=record.updates + 1 if is_update else 0,
         forced=record.forced and not asked.forced,
@@ -223,13 +227,17 @@ def after_correction(record: Record, recorded: Recorded | None) -> Record:
     return replace(record, recorded=recorded, unwritten=False, restored=False, takes_over="")
 
 
-def after_properties(record: Record, values: dict[str, str]) -> Record:
-    """An editor's old copy may bring an earlier value back, which is then known to be ours."""
-    kept = {
-        key: (*(old for old in record.kept_values.get(key, ()) if old != new), new)[-_KEPT_VALUES:]
-        for key, new in values.items()
-    }
-    return replace(record, kept_values=kept)
+def after_properties(record: Record, values: dict[str, str], ours: Collection[str]) -> Record:
+    """We wrote the values of `ours`. An editor's old copy may bring back earlier ones."""
+    kept = {key: record.kept_values.get(key, ()) for key in values}
+    for key in ours:
+        kept[key] = (*(old for old in kept[key] if old != values[key]), values[key])[-_KEPT_VALUES:]
+    return replace(record, checked_values=values, kept_values=kept)
+
+
+def after_properties_found(record: Record, values: dict[str, str]) -> Record:
+    """Whoever wrote a block for the same sources gave the properties the same values."""
+    return replace(after_properties(record, values, values), checked_values=record.checked_values)
 
 
 def after_restore(record: Record, subject: Subject, entry: Recorded | None, now: float) -> Record:

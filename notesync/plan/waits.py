@@ -79,7 +79,8 @@ def _waits_to_pace(record: Record, given: Conditions, work: Verdict) -> Iterator
         yield _Wait(record.retry_at, Cause.CALL_FAILED, f"backing off. {record.failure}")
     if not is_call:
         yield _Wait(record.open_until, Cause.NOTE_OPEN)
-    if work.action in (Action.RELIST, Action.CORRECT):
+    is_digest = is_call and given.account.provider == DIGEST and not record.forced
+    if is_digest or work.action in (Action.RELIST, Action.CORRECT):
         yield _Wait(pacing.relist_opens_at(record), Cause.OVER_BURST)
     elif not (record.forced or record.unwritten or work.action is Action.PROPERTIES):
         yield _Wait(pacing.burst_opens_at(record, timing), Cause.OVER_BURST)

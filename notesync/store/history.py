@@ -107,6 +107,7 @@ class History:
         find = BytesAhoCorasick([encode(path) for path in paths]).find_matches_as_indexes
         bases = self._database.run("SELECT subject, data FROM bases")
         quoting = {subject for subject, data in bases if find(data)}
+        quoting |= self._passages.bases_sharing(find)
         former = self._database.run("SELECT subject, path FROM former_files")
         return quoting | {subject for subject, path in former if path in paths}
 
@@ -116,7 +117,8 @@ class History:
 
         find = BytesAhoCorasick([phrase.encode() for phrase in phrases]).find_matches_as_indexes
         sql = "SELECT subject, data FROM bases UNION ALL SELECT subject, data FROM summaries"
-        return {subject for subject, data in self._database.run(sql) if find(data)}
+        saying = {subject for subject, data in self._database.run(sql) if find(data)}
+        return saying | self._passages.bases_sharing(find)
 
     def purge(self, subject: str) -> None:
         """What the user typed into a block is theirs, and stays."""

@@ -1,6 +1,6 @@
 """Packs lists of sources for the state. A passage that many subjects share is stored once."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import groupby, repeat
 from operator import attrgetter
@@ -87,6 +87,13 @@ class Passages:
             left_out = set(share.left_out)
             found.own += (s for n, s in enumerate(self._sources_in(share)) if n not in left_out)
         return sorted(found.own, key=attrgetter("path", "line"))
+
+    def bases_sharing(self, is_wanted: Callable[[bytes], object]) -> set[str]:
+        """The subjects whose basis has a share in a bundle with such bytes."""
+        run = self._database.run
+        keys = {key for key, data in run("SELECT key, data FROM bundles") if is_wanted(data)}
+        rows = run(f"SELECT subject, data FROM bases WHERE {_HAS_SHARES}") if keys else ()
+        return {s for s, data in rows if any(share.bundle in keys for share in _shares_in([data]))}
 
     def sweep(self, when_due: bool = False) -> None:
         """Delete the bundles that neither the index nor any basis has a share in."""

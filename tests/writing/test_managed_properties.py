@@ -46,3 +46,12 @@ def test_a_value_that_the_user_wrote_stays(make_world):
     world.run()
     assert "last_contact: at the fair\nopen_tasks: many\n" in world.read(CLIENT)
     assert world.wait(hours=1) == NOTHING
+
+
+def test_so_does_one_that_happens_to_be_what_notesync_would_write(make_world):
+    files = {CLIENT: "---\nnext_due: 2031-03-06\n---\nRye.\n", DAILY: DAY}
+    world = make_world(files, settings=SETTINGS)
+    world.run()
+    world.tick_task()
+    world.run()
+    assert "next_due: 2031-03-06\n" in world.read(CLIENT) and "open_tasks: 0" in world.read(CLIENT)

@@ -66,6 +66,7 @@ def latest(dated: Iterable[Source]) -> list[Line]:
         and newest.day - line.day <= (_TURNS_LAST if is_turn(line.weight) else _RECENT)
     ]
     turns = [line for line in weighty if is_turn(line.weight)]
+    turns.sort(key=lambda line: (line.day, line.source.line), reverse=True)  # as they were written
     # Good news settles, and gives way to a later worry. An ending stands until it is reversed.
     leads = turns if turns and turns[0].weight is Weight.ENDING else weighty
     leads = [line for line in leads if line.weight > Weight.MONEY] or leads
