@@ -251,3 +251,12 @@ def test_a_task_that_is_rolled_over_is_new_only_once(make_world):
     world.write("Journal/2031-03-05.md", "- [ ] Send quote to [[Orlen Bakery]]\n")
     at(world, "2031-03-05 07:00")
     assert "Send quote" not in world.summary("Brief.md")
+
+
+def test_a_task_under_a_lead_in_names_its_client_in_the_brief(make_world):
+    day = "Call with [[Marlow Dental]]\n- [ ] send the quote 📅 2031-03-01\n"
+    files = {"Clients/Marlow Dental.md": "Dentists.\n", "Journal/2031-02-20.md": day}
+    world = make_world(files, account="", settings='[kinds.brief]\nnote = "Brief.md"\n')
+    world.run(400)
+    assert world.summary("Brief.md").count("send the quote") == 1
+    assert "Marlow Dental – send the quote" in world.summary("Brief.md")

@@ -24,6 +24,9 @@ _MOST_NEXT_STEPS = 8  # with no date this week. A whole CRM would crowd out the 
 _RESTING = ("paused", "churned")
 
 
+_Place = tuple[str, int, str]
+
+
 class Agenda(Struct, dict=True):
     today: dt.date
     since: dt.date  # the day of the run before
@@ -67,24 +70,24 @@ class Agenda(Struct, dict=True):
         return {source.id: source for source in every}
 
     @cached_property
-    def _owners(self) -> dict[str, list[Subject]]:
+    def _owners(self) -> dict[_Place, list[Subject]]:
         """By source: the clients that it is about, or else its other subjects."""
-        owners: dict[str, list[Subject]] = {}
+        owners: dict[_Place, list[Subject]] = {}
         for subject, sources in self.subjects:
             for source in sources:
-                owners.setdefault(source.id, []).append(subject)
+                owners.setdefault(_place(source), []).append(subject)
         return {
             source: [subject for subject in subjects if subject.kind == "client"] or subjects
             for source, subjects in owners.items()
         }
 
     def _is_live(self, source: Source) -> bool:
-        owners = self._owners.get(source.id)
+        owners = self._owners.get(_place(source))
         return not owners or any(owner.status != "churned" for owner in owners)
 
     def _picked(self, source: Source, flag: Flag, moved_from: str = "") -> Source:
         """Out of its note, a line must say whom it is about."""
-        owners = self._owners.get(source.id, ())
+        owners = self._owners.get(_place(source), ())
         if len(owners) == 1 and fold(name := owners[0].title) not in fold(source.text):
             source = replace(source, about=name, above=(name, *source.above))
         return flagged(source, flag, moved_from)
@@ -192,3 +195,8 @@ def _as_seen(source: Source) -> str:
 
 def _stage(row: Source) -> str:
     return deals.stage(row) or row.cell("status")
+
+
+def _place(source: Source) -> _Place:
+    """Unlike its id, the same for a subject that has it under a lead-in, and for the agenda."""
+    return source.path, source.line, source.text
