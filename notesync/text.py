@@ -43,10 +43,13 @@ class _Plain(dict[int, str]):
 
 
 _PLAIN = _Plain()
+_PLAIN_ASCII = "".join(_PLAIN[code] for code in range(128)).encode().ljust(256)
 
 
 def loose(text: str) -> str:
     """Without case and accents, and with a space for each separator. No character is dropped."""
+    if text.isascii():
+        return text.encode().translate(_PLAIN_ASCII).decode()  # several times faster
     return text.translate(_PLAIN)
 
 

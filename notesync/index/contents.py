@@ -11,6 +11,8 @@ _OUTDATED = ("It changed while the vault was being read.", "The next pass reads 
 class Contents:
     def __init__(self, catalog: Catalog, scan: Scan) -> None:
         self._catalog, self._scan = catalog, scan
+        self._gone = set(scan.gone)
+        self._has_room = all(found.is_kept for found in scan.changed.values())
         self._kept: dict[str, ParsedFile] = {}
         self.outdated: set[str] = set()  # the files that are no longer as they were scanned
 
@@ -21,14 +23,15 @@ class Contents:
 
     def parsed(self, path: str) -> ParsedFile | None:
         """None for a file outside the scan that has changed: the next scan will bring it."""
+        if path in self._gone:
+            return ParsedFile(path)
         found = self._found(path)
         return ParsedFile.of(path, found.content, self._catalog.settings) if found else None
 
     def first_look(self, path: str) -> ParsedFile:
-        """At a file of the scan. It is kept for `last_look` if there was room for its bytes."""
-        scanned = self._scan.changed.get(path)
-        file = (scanned and self.parsed(path)) or ParsedFile(path)
-        if not scanned or scanned.is_kept:
+        """At a file of the scan. It is kept for `last_look`, unless the scan is a large one."""
+        file = self.parsed(path) or ParsedFile(path)
+        if self._has_room:
             self._kept[path] = file
         return file
 

@@ -161,8 +161,8 @@ def names_only_a_period(name: str, is_dated: bool) -> bool:
     """`2026-03-17 Tue`, `Journal 2026-W12` or `2026-03`, but not `2026-03-17 1400`."""
     if not is_dated:
         return bool(_WEEK_OR_MONTH.fullmatch(name))
-    dates = list(spelled_dates(name))
-    rest = _blanked(name, dates[:1]) if dates else re.sub(r"\d+(?:st|nd|rd|th)?", " ", name)
+    date = next(spelled_dates(name), None)
+    rest = _blanked(name, [date]) if date else re.sub(r"\d+(?:st|nd|rd|th)?", " ", name)
     return all(word in _BESIDE_A_DAY or word in MONTHS for word in words(rest))
 
 

@@ -78,6 +78,7 @@ _BEFORE_A_FIGURE_OF_SPEECH = re.compile(
 _USER_THEN_PASSWORD = re.compile(r"[a-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 
 
+@lru_cache(maxsize=1)  # the rule asks just after its guard
 def label_starts(text: str) -> list[int]:
     """The quick guard: where a label may begin."""
     return sorted({start for _, start, _ in _finder()(_as_words(text), overlapping=True)})
@@ -90,10 +91,11 @@ def _as_words(text: str) -> bytes:
 
 @cache
 def _finder() -> Callable[..., list[tuple[int, int, int]]]:
-    from ahocorasick_rs import BytesAhoCorasick
+    from ahocorasick_rs import BytesAhoCorasick, Implementation
 
     spellings = {label.replace(" ", gap) for label in _LABELS for gap in ("", " ", "  ")}
-    return BytesAhoCorasick([*map(_as_words, spellings)]).find_matches_as_indexes
+    finder = BytesAhoCorasick([*map(_as_words, spellings)], implementation=Implementation.DFA)
+    return finder.find_matches_as_indexes
 
 
 def after_labels(text: str) -> Iterator[Found]:

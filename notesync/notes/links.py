@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import unquote
 
 from notesync.formats import without_suffix
@@ -25,6 +26,7 @@ _MARKUP_OR_ADDRESS = re.compile(
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp|mp[34]|mov|webm|base|canvas)$", re.I)
 
 
+@lru_cache(maxsize=64)  # a file is asked about many times in a row
 def title_of(path: str) -> str:
     """A file's name as a person reads it, with Logseq's encodings decoded."""
     return decoded(path.rpartition("/")[2].rpartition(".")[0])

@@ -32,7 +32,7 @@ def skimmed(text: str, wanted: Wanted) -> str:
         return ""
     if has_any(text, ("]:", "&#", "&colon")):
         return text  # a link's definition bears on all of it, and an entity may be a colon
-    if MAY_LIST_ATTENDEES.search("\n" + text) or MAY_BE_MAIL.search(text):
+    if MAY_LIST_ATTENDEES.search(lines := "\n" + text) or MAY_BE_MAIL.search(lines):
         return text  # names below it, even in a signature, bear on what is around them
     last, has_long_block = max(hits), has_any(text, _SPANS_BLANK_LINES)
     is_introduced = False  # by a paragraph that may be its parent

@@ -4,11 +4,12 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import lru_cache
 
 from msgspec import Struct
 
 from notesync.config.statuses import meaning
-from notesync.model.sources import Match, Source, SourceType
+from notesync.model.sources import Cells, Match, Source, SourceType
 from notesync.notes.dates import spelled_dates
 from notesync.notes.relative_dates import resolve_relative
 from notesync.notes.tasks import task_words
@@ -67,7 +68,11 @@ def next_step(row: Source) -> str:
 
 def is_step_overdue(row: Source, today: dt.date) -> bool:
     """By the date in its next step, or in a column such as "Next step date"."""
-    days = [day for day, column in _dated_cells(row, today) if _is_of_step(column)]
+    days = [
+        day
+        for day, column in _dated_cells(row.cells, row.date or today, today)
+        if _is_of_step(column)
+    ]
     return bool(days) and max(days) < today
 
 
@@ -83,7 +88,7 @@ def _events(source: Source, today: dt.date) -> Iterator[Event]:
         yield from _of_row(source, today)
     elif source.type is not SourceType.SUMMARY:
         yield from _of_note(source, today)
-        for day, key in _dated_cells(source, today):
+        for day, key in _dated_cells(source.cells, source.date or today, today):
             if day != source.date:
                 yield Event(day, Occasion.PROPERTY, key, source)
 
@@ -92,7 +97,7 @@ def _of_row(row: Source, today: dt.date) -> Iterator[Event]:
     stage = words(row.cell(*STAGE_KEYS, "status"))
     if any(meaning(word) == "churned" for word in stage) and "won" not in stage:
         return
-    for day, column in _dated_cells(row, today):
+    for day, column in _dated_cells(row.cells, row.date or today, today):
         if "won" in stage and "close" in words(column):
             continue  # it was a forecast
         yield Event(day, Occasion.DEAL, (_is_of_step(column) and next_step(row)) or column, row)
@@ -114,15 +119,18 @@ def _of_note(source: Source, today: dt.date) -> Iterator[Event]:
         yield Event(day, Occasion.MEETING, clause, source)
 
 
-def _dated_cells(source: Source, today: dt.date) -> Iterator[tuple[dt.date, str]]:
-    for key, value in source.cells:
+@lru_cache(maxsize=1024)  # a row is a source for each subject that has a column in it
+def _dated_cells(cells: Cells, near: dt.date, today: dt.date) -> list[tuple[dt.date, str]]:
+    found = []
+    for key, value in cells:
         if not any(map(str.isdecimal, value[:READ_CHARS])):
             continue
         named = {*words(key)}
         if named & _RECORD_KEYS or is_last_contact(key):
             continue
-        for day in _days_in(value[:READ_CHARS], source.date or today):
-            yield (_next_anniversary(day, today) if named & _YEARLY_KEYS else day), key
+        for day in _days_in(value[:READ_CHARS], near):
+            found.append((_next_anniversary(day, today) if named & _YEARLY_KEYS else day, key))
+    return found
 
 
 def _days_in(value: str, near: dt.date | None) -> Iterator[dt.date]:

@@ -96,7 +96,7 @@ class Directory:
 
     def mentions(self, text: str, origin: str) -> Mentions:
         found = self._addresses.find(text)
-        if not ("[" in text or "#" in text or self._first_names or self.plain.may_find(text)):
+        if not ("[[" in text or "#" in text or self._first_names or self.plain.may_find(text)):
             return found
         text = links.without_code(text)
         prose = links.prose(text)

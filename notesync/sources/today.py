@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from notesync.model.sources import Flag, Source
-from notesync.sources.copies import without_copies
 from notesync.sources.fingerprint import flagged
 
 
 def on_day(sources: Iterable[Source], today: dt.date) -> list[Source]:
     """The sources as they stand that day, each once, in the order of the vault."""
+    from notesync.sources.copies import without_copies  # with patterns that a quiet run never needs
+
     unique: dict[str, Source] = {}
     for source in sorted(without_copies(sources), key=attrgetter("path", "line")):
         task = source.task
