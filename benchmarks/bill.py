@@ -19,8 +19,8 @@ INSTRUCTIONS = (
 )
 
 
-def measure(folder, most_commits=None):
-    if not (commits := read_commits()[:most_commits]):
+def measure(folder, short):
+    if not (commits := read_commits(short)):
         yield SKIPPED
         return
     for name, words in KINDS.items():

@@ -7,15 +7,15 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from benchmarks.shapes import CLIENT, NAME, SHAPES, WIDE
+from benchmarks.shapes import CLIENT, NAME, SHAPES, SHARED, WIDE
 from notesync.report.listing import listing
 from notesync.report.prep import prep
 from notesync.report.suggest import suggested
 from tests.user import become_own_user
 from tests.world import WITH_MODEL, World
 
-CAP_SECONDS, CAP_BYTES = 120, 2 * 10**9
-_NO_BUDGET = "concurrency = 16\n[budget]\nusd = 1000\ncalls = 100000\n"
+CAP_SECONDS, CAP_BYTES = 300, 2 * 10**9
+_ACCOUNT = WITH_MODEL + "concurrency = 16\n[budget]\nusd = 1000\ncalls = 100000\n"
 _NEWS = "Journal/2031-03-04.md"
 _END = "<!-- notesync:end"
 
@@ -50,12 +50,13 @@ STEPS = {
 }
 
 
-def measure(folder, short=False):
-    """A row has the sum of the steps, and the step that takes longest at the larger size."""
+def measure(folder, short):
+    """A short run has no model where subjects share the text, and shows only the slowest step."""
     for number, shape in enumerate(SHAPES):
+        account = "" if short and shape in SHARED else _ACCOUNT
         try:
-            small, small_state = _capped(folder / f"{number}-small", shape, 1)
-            large, large_state = _capped(folder / f"{number}-large", shape, 10)
+            small, small_state = _capped(folder / f"{number}-small", shape, 1, account)
+            large, large_state = _capped(folder / f"{number}-large", shape, 10, account)
         except (BrokenProcessPool, MemoryError):
             yield shape, "over the cap", "", ""
             continue
@@ -70,9 +71,9 @@ def _row(measure, large, small, unit):
     return measure, f"{large:.2f} {unit}", f"a tenth: {small:.2f} {unit}", f"{large / small:.1f}x"
 
 
-def _capped(folder, shape, size):
+def _capped(*arguments):
     with ProcessPoolExecutor(1, initializer=_set_caps) as process:
-        return process.submit(live, folder, shape, size).result()
+        return process.submit(live, *arguments).result()
 
 
 def _set_caps():
@@ -80,14 +81,14 @@ def _set_caps():
     resource.setrlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
 
 
-def live(folder, shape, size):
+def live(folder, shape, size, account=_ACCOUNT):
     """The CPU seconds of each step, and the megabytes of state after the first summaries."""
     become_own_user(folder)
     warm_up = _World(folder / "warm-up", {CLIENT: "They buy.\n", WIDE: f"[[{NAME}]] won 1.\n"})
     for step in STEPS.values():  # so that no import is timed
         step(warm_up)
     gc.freeze()
-    world = _World(folder / "vault", SHAPES[shape](size), account=WITH_MODEL + _NO_BUDGET)
+    world = _World(folder / "vault", SHAPES[shape](size), account=account)
     seconds, megabytes = {}, 0
     for name, step in STEPS.items():
         started = time.process_time()

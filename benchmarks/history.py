@@ -20,10 +20,10 @@ SETTINGS = (
 KINDS = {"every page": ["page"], "features and tools": ["feature", "tool"]}
 
 
-def read_commits():
+def read_commits(short):
     file = Path(os.environ.get("NOTESYNC_TEST_DATA", ""), HISTORY)
     lines = lzma.decompress(file.read_bytes()).splitlines() if file.exists() else []
-    return list(map(json.loads, lines))
+    return list(map(json.loads, lines[: len(lines) // 4] if short else lines))
 
 
 def history_replay(root, words, model):
@@ -31,8 +31,8 @@ def history_replay(root, words, model):
     return Replay(root, SETTINGS.format(json.dumps(words)), model, patient=False)
 
 
-def measure(folder, most_commits=None):
-    if not (commits := read_commits()[:most_commits]):
+def measure(folder, short):
+    if not (commits := read_commits(short)):
         yield SKIPPED
         return
     for name, words in KINDS.items():

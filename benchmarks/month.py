@@ -14,7 +14,8 @@ NOTES = 400
 SEED = 7
 
 
-def measure(folder, days=30):
+def measure(folder, short):
+    days = 7 if short else 30
     generate(folder / "start", NOTES, SEED)
     files = sorted([*(folder / "start").rglob("*.md"), folder / "start/Pipeline.csv"])
     texts = {f.relative_to(folder / "start").as_posix(): f.read_text("utf-8") for f in files}

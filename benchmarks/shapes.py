@@ -44,10 +44,13 @@ def _near_names(size):
 
 
 _LINK = f"[[{NAME}]] "
-SHAPES = {
+SHARED = {
     "one meeting: 200 attendees, 90 kB": _meeting,
     "a table with 200 client columns": _table,
     "a paragraph with 1,000 links": _links,
+}
+SHAPES = {
+    **SHARED,
     "500 misspelt names": _near_names,
     "one line of 1.6 MB": lambda size: _repeated(
         _LINK, "Marta said that order {n} for $4,200 is not due on 3 May. ", 2_700 * size

@@ -1,14 +1,22 @@
 """Whole processes, timed from outside."""
 
+import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from statistics import median
+from typing import NamedTuple
 
 import psutil
 
+from notesync.config.account import account_file
+
 NOTESYNC = [sys.executable, "-m", "notesync"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float  # its peak resident set
 
 
 def timed(command):
@@ -17,18 +25,26 @@ def timed(command):
     return time.perf_counter() - started
 
 
-def peak_megabytes(command):
-    """Of a process and its children together, with shared pages counted once. It slows them."""
-    peak = 0
+def measured(command):
+    """Its memory is sampled: the system's own peak for a child starts at that of its parent."""
+    started, peak = time.perf_counter(), 0
     with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children()]
-                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+            peak = max(peak, process.memory_info().rss)
             time.sleep(0.002)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return peak / 2**20
+    return Run(time.perf_counter() - started, peak / 2**20)
+
+
+def use_model(server, concurrency=4):
+    """The processes that are started from now on call this loopback server."""
+    os.environ["ANTHROPIC_API_KEY"] = server.key
+    account_file().parent.mkdir(parents=True, exist_ok=True)
+    account_file().write_text(
+        f'provider = "anthropic"\nbase_url = "{server.url}"\nconcurrency = {concurrency}\n'
+        "[budget]\nusd = 100\ncalls = 10000\n"
+    )
 
 
 def script_command(vault, state):

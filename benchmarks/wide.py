@@ -4,8 +4,9 @@ import os
 import time
 from contextlib import closing
 from random import Random
+from statistics import median
 
-from benchmarks.timing import medians, notesync, row, script_command, timed
+from benchmarks.timing import notesync, row, script_command, timed
 from benchmarks.vault import generate
 from notesync.config.places import vault_folder
 from notesync.model import DAY
@@ -32,7 +33,7 @@ ODD = [
 ]
 
 
-def measure(folder):
+def measure(folder, short):
     vault = folder / "vault"
     generate(vault, 10_000, seed=3)
     clients = sorted((vault / "Clients").iterdir())
@@ -47,12 +48,13 @@ def measure(folder):
         ["history", clients[0]],
         ["check"],
         ["audit"],
+        ["suggest"],
         ["report"],
         ["run", "--dry-run"],
         ["refresh", clients[0]],
         ["init", "--yes"],
     ):
-        seconds = medians(3, it=lambda command=command: notesync(vault, *command))["it"]
+        seconds = median(notesync(vault, *command) for _ in range(1 if short else 3))
         yield row(f"`{' '.join(word for word in command if isinstance(word, str))}`", seconds)
     for change in (
         _alias,

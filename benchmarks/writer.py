@@ -58,7 +58,7 @@ def _reply(prompt):
     shape = prompt.schema["properties"]
     if "keep" not in shape:
         return {"points": list(map(claim, story[:MOST_POINTS])), "headline": claim(story[0])}
-    keeps_headline = "anyOf" in shape["headline"] and not news
+    keeps_headline = not news
     written = news[1 : 1 + MOST_POINTS]
     keep = old[keeps_headline:][: MOST_POINTS - len(written)]
     # Lines that were dropped are made up for, so that our summary is no shorter than the script's.
