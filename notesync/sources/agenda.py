@@ -81,13 +81,17 @@ class Agenda(Struct, dict=True):
             for source, subjects in owners.items()
         }
 
+    def _owners_of(self, source: Source) -> list[Subject]:
+        as_in_the_note = self._everything.get(source.id, source)  # an event's text is rewritten
+        return self._owners.get(_place(as_in_the_note), [])
+
     def _is_live(self, source: Source) -> bool:
-        owners = self._owners.get(_place(source))
+        owners = self._owners_of(source)
         return not owners or any(owner.status != "churned" for owner in owners)
 
     def _picked(self, source: Source, flag: Flag, moved_from: str = "") -> Source:
         """Out of its note, a line must say whom it is about."""
-        owners = self._owners.get(_place(source), ())
+        owners = self._owners_of(source)
         if len(owners) == 1 and fold(name := owners[0].title) not in fold(source.text):
             source = replace(source, about=name, above=(name, *source.above))
         return flagged(source, flag, moved_from)
