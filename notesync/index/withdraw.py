@@ -4,7 +4,7 @@ It runs just before a purge, while the history still says what each line was mad
 `heartbeat/removal.py` then takes them out of the notes.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,8 +19,6 @@ from notesync.model.subjects import Block
 from notesync.notes import block_lines, links
 from notesync.notes.block_lines import BlockLine
 from notesync.notes.dates import date_in
-from notesync.notes.hiding import is_published
-from notesync.notes.note import Note
 from notesync.notes.owned import owned_blocks, without_rows
 from notesync.notes.secrets import masked
 from notesync.plan import record as transitions
@@ -139,13 +137,6 @@ def blocks_in(root: Path, path: str) -> list[Block]:
     found = read(f"{root}/{path}")
     data = found.content if found and isinstance(found.content, bytes) else b""
     return owned_blocks(data.decode(errors="replace")) if b"notesync" in data else []
-
-
-def withdraw_from_published(store: Store, notes: Iterable[Note | None]) -> None:
-    """Whether it is a subject or not, a published note keeps no line of ours."""
-    for note in notes:
-        if note and (note.places or note.strays) and is_published(note.properties):
-            store.cuts[note.path] = Cut(store.cuts.get(note.path, Cut()).lines, whole=True)
 
 
 def _is_borne_out(claim: Claim, standing: list[Source], lost: set[str]) -> bool:
