@@ -76,10 +76,10 @@ class ParsedFile(Struct):
     def _of_card(
         cls, path: str, groups: tuple[str, ...], text: str, settings: Settings
     ) -> "ParsedFile":
-        for part in (*(f"# {label}\n{text}" for label in groups), text):
-            card = cls._of_note(path, part.encode(), settings)
-            if not card.note:
-                return card
+        for label in filter(private.may_be_in, groups):
+            if cls._of_note(path, f"# {label}".encode(), settings).is_hidden:
+                return cls._private(path, f"{label}\n{text}")
+        card = cls._of_note(path, text.encode(), settings)
         if card.note:
             card.note.groups = tuple(map(secrets.masked, groups))
         return card

@@ -25,7 +25,7 @@ _PUBLISHING = (
 _PUBLISHING_IF_YES = ("published", "share", "shared", "is_public", "ispublic")
 _PUBLISHED = {"public", "publish", "published"}  # as a tag, or as its `visibility`
 
-_CALLOUT = re.compile(r"\[![\w-]+\][+-]?(.*)")
+_CALLOUT = re.compile(r"\[![^\[\]]+\][+-]?(.*)")
 
 
 def says_private(properties: Properties) -> bool:
@@ -50,7 +50,7 @@ def is_published(properties: Properties) -> bool:
     return (
         properties.says_yes(*_PUBLISHING)
         or not said(*_PUBLISHING_IF_YES).isdisjoint((*YES, "on", "y"))
-        or not said("tags", "tag", "visibility").isdisjoint(_PUBLISHED)
+        or any(tag.partition("/")[0] in _PUBLISHED for tag in said("tags", "tag", "visibility"))
         or properties.says_no("draft")
     )
 
@@ -73,7 +73,9 @@ def _opens_with_mark(nodes: list[Node]) -> bool:
     if not nodes or nodes[0].shape is not Shape.PARAGRAPH:
         return False
     first = nodes[0]
-    return _is_lead_in(first) or any(map(is_marked_header, first.text.split("\n")))
+    lines = first.text.split("\n")
+    is_titled = _is_lead_in(first) and not first.children and private.is_only_the_word(lines[0])
+    return is_titled or any(map(is_marked_header, lines))
 
 
 def _ends_with_mark(nodes: list[Node]) -> bool:
@@ -134,8 +136,15 @@ def _reach_of(node: Node) -> Reach:
 
 def _is_lead_in(node: Node) -> bool:
     """A line such as **Private** acts as a heading."""
-    is_alone = node.shape is Shape.PARAGRAPH and not node.children and node.text[:2] != "[!"
-    return is_alone and private.may_be_in(node.text) and private.is_only_the_word(node.text)
+    if node.shape is not Shape.PARAGRAPH or node.text[:2] == "[!":
+        return False
+    is_alone = not node.children and private.may_be_in(node.text)
+    return (is_alone and private.is_only_the_word(node.text)) or _has_bold_title(node)
+
+
+def _has_bold_title(node: Node) -> bool:
+    lines = node.text.split("\n") if node.bold_lines and private.may_be_in(node.text) else []
+    return any(private.is_only_the_word(lines[at]) for at in node.bold_lines if at < len(lines))
 
 
 def is_private(node: Node) -> bool:
@@ -157,7 +166,10 @@ def _has_private_title(node: Node, text: str) -> bool:
         return private.marks_title(links.URL.sub("", TAGS_AND_LINKS.sub("x", first)))
     if node.shape is Shape.CODE:
         return first.startswith("title:") and private.marks_title(first)  # an admonition
-    is_titled = bool(rest or node.children) and private.is_only_the_word(first)
+    titles = (first, *(line for line in rest if line.endswith(":") and not line.islower()))
+    is_titled = bool(rest or node.children) and (
+        any(map(private.is_only_the_word, titles)) or _has_bold_title(node)
+    )
     return is_titled or any(map(is_marked_header, (first, *rest)))
 
 

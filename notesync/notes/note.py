@@ -103,9 +103,14 @@ class Note:
     @cached_property
     def front_properties(self) -> Properties:
         front = self.front.properties
+        front = withholding.without_private_values(front) if self._private_values else front
         return (
             withholding.masked_properties(front, self._masked) if self._may_hold_secret else front
         )
+
+    @property
+    def _private_values(self) -> list[tuple[int, str]]:
+        return withholding.private_values(self.front.properties) if self._may_be_private else []
 
     @cached_property
     def properties(self) -> Properties:
@@ -116,7 +121,9 @@ class Note:
     def private(self) -> bool:
         if self.front.private or hiding.says_private(self.properties):
             return True
-        return self._may_be_private and self.outline.private
+        return self._may_be_private and (
+            hiding.says_private(self.front.properties) or self.outline.private
+        )
 
     @property
     def hidden_text(self) -> str:
@@ -126,13 +133,15 @@ class Note:
                 comments.append(self.text[region.start : region.end])
                 end = region.end
         may_hide = has_any(self.text, ("%%", "<!--")) or self._may_be_private
-        return "\n".join([*comments, *(self.outline.hidden if may_hide else ())])
+        values = (text for _, text in self._private_values)
+        return "\n".join([*values, *comments, *(self.outline.hidden if may_hide else ())])
 
     @property
     def withheld(self) -> list[Part]:
         start, has_secrets = self.front.body_start, self._may_hold_secret
         return [
             *self._masked,
+            *(withholding.private_part(*each) for each in self._private_values),
             *withholding.comments_and_secrets(self.text, start, self.regions, has_secrets),
             *(self.outline.withheld if self._may_be_private else ()),
         ]

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.withheld import Kept, Part
-from notesync.notes import hiding, markdown, private
+from notesync.notes import hiding, markdown, private, private_footnotes
 from notesync.notes.lists import with_headings_as_bullets
 from notesync.notes.node import Line, Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, field_in
@@ -51,7 +51,6 @@ class Outline:
         self.fields: list[Field] = []  # the page's properties
         self.anchors: dict[str, Node] = {}  # what Logseq's ((references)) lead to
         self.hidden: list[str] = []
-        self._hidden_footnotes: set[str] = set()  # the labels that private passages refer to
         self.withheld: list[Part] = []
         self._blocks: dict[str, Node] = {}  # by Obsidian's ^id
         self._shifts, self._dialect = shifts, dialect
@@ -60,6 +59,8 @@ class Outline:
         if dialect.logseq and nodes and all(map(FIELD.match, nodes[0].text.split("\n"))):
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties
         self.private = dialect.may_hide and hiding.hides_note(nodes)
+        may_cite = dialect.may_hide and "[^" in text
+        self._hidden_footnotes = private_footnotes.hidden_labels(nodes) if may_cite else set()
         self.nodes = [] if self.private else self._clean(nodes, in_list=False)
 
     @property
@@ -115,8 +116,6 @@ class Outline:
             hidden_paragraphs += node.shape is not Shape.ITEM
             texts = [each.text for each in walk([node])]
             self.hidden += texts
-            cited = (fold(label) for each in walk([node]) for _, label in each.extras.footnotes)
-            self._hidden_footnotes.update(cited)
             if mark := private.mark_in("\n".join(texts)):  # else the one above has the mark
                 self.withheld.append(Part(self._line(node.line), Kept.PASSAGE, mark))
 

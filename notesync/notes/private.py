@@ -5,6 +5,8 @@ import re
 from notesync.model.sources import Cells
 from notesync.model.withheld import PRIVATE_STEMS
 from notesync.notes import links
+from notesync.notes.lead_ins import STAMP
+from notesync.notes.tasks import KEYWORDS
 from notesync.text import fold, words
 from notesync.words import NO, YES
 
@@ -18,13 +20,19 @@ _TAGGED_LABELS = "type topic topics category categories labels keywords".split()
 _WORD = rf"(?:{'|'.join(_WORDS)})"
 _NO = rf"(?:{'|'.join(NO)})(?![\w-])"
 _CLEAR_YES = rf"(?:{'|'.join(YES)})\b"
-_TAG = rf"(?:[#＃](?:\[\[)?{_WORD}(?![\w-])|\[\[{_WORD}\]\]|(?:%%|<!--) ?{_WORD} ?(?:%%|-->))"
+_LINK = rf"\[\[{_WORD}(?:\\?\|[^\[\]\n]*+)?\]\]"
+_TAG = rf"(?:[#＃](?:\[\[)?{_WORD}(?![\w-])|{_LINK}|(?:%%|<!--) ?{_WORD} ?(?:%%|-->))"
+_CALLOUT = rf"\[!{_WORD}(?:\|[^\[\]\n]*+)?\]"
 _YES = rf"[ \t\"'*\[]*+(?!{_NO})[^\s\])}},#]"
 _ASIDE = rf"[(\[]{_WORD}[)\]](?! (?:limited|ltd)\b)"
+# Decoration: a mark still opens or closes its line with only these beside it.
+_DATE = r"\[{0,2}\d{4}-\d\d-\d\d\]{0,2}"
+_OPENING = rf"(?:{STAMP}|{_DATE}|\[#?.\]|(?-i:{'|'.join(KEYWORDS)}) |#[\w/-]++|[^\w\n\[(])*+"
+_CLOSING = rf"[.=~ ]*+(?:$|[:#^@\u2190-\u2bff\U0001f000-\U0001faff]|[\[(]?[\w-]++::|{_DATE})"
+_PREFIX = rf"{_WORD}[=~]*+:[=~]*+ (?!{_NO}\W*$)(?=\S)|(?-i:{_WORD.upper()}) [-–—] "
 _MARK = re.compile(
-    rf"{_TAG}|(?<![\w-]){_WORD} ?::{_YES}|^\[!{_WORD}\]"
-    rf"|^(?:\[.\] )?(?:{_ASIDE}|{_WORD}: (?!{_NO}\W*$)(?=\S)|(?-i:{_WORD.upper()}) [-–—] )"
-    rf"|{_ASIDE}[. ]*$",
+    rf"{_TAG}|(?<![\w-]){_WORD} ?::{_YES}|^{_CALLOUT}"
+    rf"|^{_OPENING}(?:{_ASIDE}|{_PREFIX})|{_ASIDE}{_CLOSING}",
     re.I | re.M,
 )
 # `private: true` where it is no property: below a title, or between mistyped rules.
@@ -40,7 +48,7 @@ _IN_PROPERTIES = re.compile(
 )
 _LINK_TO_HEADING = re.compile(r"\[\[[^\[\]#]+#[^\[\]]*\]\]")
 _IS_NO = re.compile(_NO, re.I)
-_AS_TYPED = re.compile(rf"{_TAG}|\[!{_WORD}\]|{_SAID_OUTRIGHT}", re.I)
+_AS_TYPED = re.compile(rf"{_TAG}|{_CALLOUT}|{_SAID_OUTRIGHT}", re.I)
 _BARE_WORD = re.compile(rf"(?<![^\W_]){_WORD}(?![^\W_])", re.I)
 
 # Titles: of a section, a callout, a file or a folder.
@@ -125,7 +133,9 @@ def marks_field(key: str, value: str) -> bool:
         return bool(value) and not _IS_NO.fullmatch(value)
     if not may_be_in(value):
         return False
-    if (label := fold(key).strip("*_ ")) not in _LABELS:
+    if (label := fold(key).strip("*_ ")) == "title":
+        return marks_passage(value)
+    if label not in _LABELS:
         return label in _TAGGED_LABELS and bool(_AS_TYPED.search(value))
     items = re.split(r"[,;\s]+" if fold(key).startswith("tag") else "[,;]", value)
     return marks_passage(value) or any(is_tag(i) or is_only_the_word(i) for i in items)

@@ -21,6 +21,24 @@ def masked_properties(properties: Properties, parts: list[Part]) -> Properties:
     return masked
 
 
+def private_values(properties: Properties) -> list[tuple[int, str]]:
+    """Each value that is marked as a passage would be, with its line and its key."""
+    return [
+        (found.line, f"{key}: {value}")
+        for key, found in properties.items()
+        for value in filter(private.marks_passage, found.values)
+    ]
+
+
+def without_private_values(properties: Properties) -> Properties:
+    kept = Properties()
+    for key, found in properties.items():
+        values = tuple(value for value in found.values if not private.marks_passage(value))
+        if values or not found.values:
+            kept[key] = Property(values, found.line)
+    return kept
+
+
 def masked_row(node: Node, parts: list[Part]) -> Node:
     """What it masks is added to `parts`."""
     if not secrets.rules_for(node.text):

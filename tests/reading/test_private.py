@@ -1,5 +1,7 @@
 """However people say "private", the text is no source."""
 
+import json
+
 import pytest
 
 from tests.reading.shelf import Shelf, beside_client, texts_in
@@ -35,6 +37,7 @@ IN_FRONT_MATTER = [
     "isPrivate: yes",
     "tags: [work, confidential]",
     "visibility: private",
+    "title: Tuesday (private)",
     "classification: Strictly confidential",
 ]
 AT_THE_TOP = [
@@ -115,6 +118,16 @@ def test_a_private_note_is_hidden_whole(head, newline):
         "secret %% private %%",
         "#+BEGIN_PRIVATE\nsecret\n#+END_PRIVATE",
         "secret (private)",
+        *(f"- secret (private){end}" for end in (" ^a1", " ⏳ 2031-03-04", " #pay", ": secret")),
+        *(f"- {start} Private: secret" for start in ("9:15", "LATER [#A]", "[ ] 🤫", "#pay")),
+        "==Private:== secret",
+        "secret [[Private|mine]]",
+        "> [!private|small] Pay\n> secret",
+        "From Ilse (private):\n\n- secret",
+        "**Private**\nsecret\n\nsecret",
+        "Rain\n**Private**\n- secret\n\nsecret",
+        "Rain\nPrivate:\n- secret",
+        "[^b]: secret\n\n[^a]: secret[^b]\n\n### Pay #private\nA remark[^a]",
         "secret #confidential",
         "secret [[Private]]",
         "Call with Ilse #private\n\n- secret\n\nAnother secret.",
@@ -170,6 +183,9 @@ def test_a_private_row_is_hidden(text):
         "private:: false\n\nOrlen Bakery",
         "Orlen Bakery went private: true story",
         "Orlen Bakery #private-equity",
+        "Orlen Bakery caters for a (private) school",
+        "- 9:15 Private viewing: Orlen Bakery",
+        "Orlen Bakery wants to keep this\nprivate:\nthe recipe",
         "## Private equity\n\nOrlen Bakery",
         "## Going private\n\nOrlen Bakery",
         "> [!note] Private label\n>\n> Orlen Bakery",
@@ -197,6 +213,20 @@ def test_a_mark_at_the_foot_hides_every_section(foot):
     assert shelf.readings[DAILY].is_hidden
 
 
+def test_a_private_value_is_hidden_and_the_other_properties_are_read():
+    shelf = beside_client("---\nclient: Orlen Bakery\nphone: [secret (private), 555]\n---\n")
+    assert "555" in repr(shelf.sources())
+    assert "secret" not in repr(shelf.sources())
+    assert "secret" in shelf.extracts[DAILY].hidden_text
+
+
+@pytest.mark.parametrize(("label", "is_read"), [("Private", False), ("Private equity", True)])
+def test_a_group_hides_a_card_that_has_a_title_of_its_own(label, is_read):
+    group = {"type": "group", "label": label, "width": 9, "height": 9}
+    canvas = json.dumps({"nodes": [group, {"type": "text", "text": f"# Pay\n{SECRET}"}]})
+    assert bool(texts_in(canvas, "Board.canvas")) is is_read
+
+
 def test_a_private_entry_ends_where_the_next_begins():
     text = "Rain.\n\nCall with Ilse #private\n\nsecret\n\nCall with [[Orlen Bakery]]\n\nThey paid."
     assert texts_in(text)[-1] == "They paid."
@@ -207,6 +237,7 @@ def test_a_private_entry_ends_where_the_next_begins():
     [
         *((f"{key}: true", True) for key in ("dg-publish", "share", "published", "Publish")),
         ("draft: false", True),
+        ("tags: publish/garden", True),
         ("visibility: public", True),
         ("publish: true\nnotesync: never", True),
         ("publish: true\nnotesync: maybe", True),
