@@ -93,5 +93,5 @@ class GitBoundary:
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
-    innermost = {path[: path.rfind("/") + 1] for path in paths}
-    return {above for folder in innermost for above in folders_above(folder)}
+    innermost = {path.rpartition("/")[0] for path in paths}
+    return {above for folder in innermost for above in folders_above(folder and folder + "/")}

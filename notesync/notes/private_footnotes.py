@@ -11,7 +11,7 @@ from notesync.text import fold
 def hidden_labels(nodes: list[Node]) -> set[str]:
     hidden: set[str] = set()
     waiting: list[str] = []
-    cited_in = defaultdict(list)  # by the label of a footnote, which may cite others
+    cited_in: dict[str, list[str]] = defaultdict(list)  # a footnote may cite others
     for node, is_hidden in _judged(nodes, is_inside_hidden=False):
         cited = [fold(label) for _, label in node.extras.footnotes]
         (waiting if is_hidden else cited_in[fold(node.footnote)]).extend(cited)

@@ -95,6 +95,8 @@ def test_the_editors_own_lists_hide(tmp_path, path, expected):
     ],
 )
 def test_a_pattern_hides_what_was_meant(tmp_path, pattern, path):
+    if "{root}" in pattern and tmp_path.drive:
+        pytest.skip("Windows has no path without a drive, and one with a drive is refused")
     settings = f"ignore = ['{pattern.format(root=tmp_path.as_posix())}']"
     assert not is_read(tmp_path, path, settings)
     assert is_read(tmp_path, "Journal/a.md", settings)
@@ -102,7 +104,12 @@ def test_a_pattern_hides_what_was_meant(tmp_path, pattern, path):
 
 @pytest.mark.parametrize(
     ("pattern", "remedy"),
-    [("#health", '"#health/"'), ("Journal\\tax", "Journal/tax/"), ("~/Diary", '"Diary/"')],
+    [
+        ("#health", '"#health/"'),
+        ("Journal\\tax", "Journal/tax/"),
+        ("~/Diary", '"Diary/"'),
+        ("C:/Notes/Diary", '"Diary/"'),
+    ],
 )
 def test_a_pattern_that_can_match_nothing_is_refused(tmp_path, pattern, remedy):
     with pytest.raises(UsageError, match=remedy):

@@ -214,10 +214,11 @@ def test_a_mark_at_the_foot_hides_every_section(foot):
 
 
 def test_a_private_value_is_hidden_and_the_other_properties_are_read():
-    shelf = beside_client("---\nclient: Orlen Bakery\nphone: [secret (private), 555]\n---\n")
-    assert "555" in repr(shelf.sources())
+    text = "---\nclient: Orlen Bakery\nrisks: [secret (private), flour]\n---\n"
+    shelf = beside_client(text, "Call.md")
+    assert "flour" in repr(shelf.sources())
     assert "secret" not in repr(shelf.sources())
-    assert "secret" in shelf.extracts[DAILY].hidden_text
+    assert "secret" in shelf.extracts["Call.md"].hidden_text
 
 
 @pytest.mark.parametrize(("label", "is_read"), [("Private", False), ("Private equity", True)])
