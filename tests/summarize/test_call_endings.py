@@ -78,4 +78,4 @@ for command in (["init", "--yes"], ["run", "--once"], ["status"]):
         assert not end.code
 """
     subprocess.run([sys.executable, "-c", program, world.root], check=True, capture_output=True)
-    assert "rye bread" in world.summary()
+    assert "Send quote" in world.summary()

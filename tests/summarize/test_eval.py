@@ -8,8 +8,8 @@ from notesync.evaluation.run import run
 from notesync.evaluation.scenarios import GOOD_ENOUGH, SCENARIOS
 from notesync.model.replies import Claim, Reply
 from notesync.summarize.result import Result
+from tests.command import notesync
 from tests.model import is_review, reply
-from tests.process import notesync
 
 QUOTE = "The web shop is quoted at $9,400."
 AS_BEFORE = [QUOTE, "Ilse Varga is the contact."]
