@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from notesync.model.replies import Claim, Finding, Reply
 from notesync.model.sources import Source
 from notesync.sources.story import reply_of
-from notesync.summarize import review
+from notesync.summarize import quotes, review
 from notesync.summarize.checks.doubts import Doubt
 from notesync.summarize.checks.judge import Doubtful, Dropped, Judgement
-from notesync.summarize.contract import Contract, as_text
-from notesync.text import clip
-
-_QUOTED_CHARS = 200
+from notesync.summarize.contract import Contract
 
 
 def objected_to(doubtful: Sequence[Doubtful], findings: Sequence[Finding]) -> list[Dropped]:
@@ -37,16 +34,22 @@ def without(
     if judgement.reply.headline not in gone:
         return reply_of(claims)
     doubtful = judgement.doubtful[0]
-    if doubtful.doubt in (Doubt.NEWS, Doubt.OVERTAKEN):
-        news = doubtful.against[-1]
-    elif claims:
+    is_outdated = doubtful.doubt in (Doubt.NEWS, Doubt.OVERTAKEN)
+    story = [source for source in sent if not (source.task or source.is_properties)]
+    if not (news := doubtful.against if is_outdated else [] if claims else story):
         return reply_of(claims)
-    else:
-        news = next((source for source in reversed(sent) if not source.task), sent[-1])
-    # Where no claim tells of it, the source's own words cannot be false.
-    quoted = clip(as_text(news.text), min(_QUOTED_CHARS, contract.max_chars - 1))
-    fitting = [next((c for c in claims if news.id in c.sources), Claim(quoted, (news.id,)))]
-    for claim in claims:
-        if claim != fitting[0] and not contract.lack_of_room(fitting, claim):
+    fitting: list[Claim] = []
+    for claim in _led_by(news[-1], claims, contract):
+        if not contract.lack_of_room(fitting, claim):
             fitting.append(claim)
     return reply_of(fitting)
+
+
+def _led_by(news: Source, claims: list[Claim], contract: Contract) -> list[Claim]:
+    if told := next((claim for claim in claims if news.id in claim.sources), None):
+        return [told, *(claim for claim in claims if claim != told)]
+    if not (quoted := quotes.quote(news, contract)):
+        return claims
+    if quotes.may_lead(news):
+        return [quoted, *claims]
+    return [claims[0], quoted, *claims[1:]] if claims else []

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from notesync.model.replies import Claim
 from notesync.model.sources import Source
-from notesync.summarize.checks import compare, names
+from notesync.summarize.checks import compare, names, neighbours
 from notesync.summarize.checks.clauses import Clause, stems
 from notesync.summarize.checks.grounding import everything_in
-from notesync.summarize.checks.shorthand import spelled_out
+from notesync.summarize.checks.shorthand import abbreviates, abbreviations_in, spelled_out
 from notesync.summarize.checks.signals import Signal
 
 _FEWEST_STEMS = 3  # with fewer, a claim says too little to be compared
@@ -25,6 +25,7 @@ class Doubt(StrEnum):
     FEW_WORDS = "it has few words in common with its sources"
     NEGATION = "it may lose or add a negation"
     HEDGE = "it may state as certain what is not"
+    OUTCOME = "its sources may not say that this was paid, agreed or done"
     TASK = "it may misstate a task's state"
     MIXED_UP = "it may give a figure or deed to the wrong one"
     STRANGER = "it may name someone whom its sources do not"
@@ -64,10 +65,31 @@ class Doubts:
             return Doubt.STRANGER
         if compare.loses_a_hedge(said, cited) or compare.settles(said, cited):
             return Doubt.HEDGE
-        named = self._names & set().union(*(clause.stems for clause in cited))
-        has_another_actor = set(stems(names.opening_name(said.text))) - named - set(self._known)
-        is_swapped = has_another_actor and named - said.stems
-        return Doubt.MIXED_UP if is_swapped or compare.mixes_up(said, cited, self._names) else None
+        sources = [self._sources[source] for source in claim.sources]
+        given = "\n".join(map(everything_in, sources))
+        # A tick tells an outcome without a word, and so does what a note lists as standing facts.
+        is_news = any(s.date for s in sources) and all(s.task.open for s in sources if s.task)
+        if is_news and not is_translated and compare.invents_an_outcome(said, cited, given):
+            return Doubt.OUTCOME
+        actor = Clause(names.opening_name(said.text), self._known)
+        texts = [self._texts[source] for source in claim.sources]
+        is_mixed_up = (
+            actor.stems - actor.shared_with(Clause(given))
+            or compare.turns_round(said, cited)
+            or any(self._misdates(clause, sources) for clause in said.clauses)
+            or neighbours.mixes_up(said, texts, self._names)
+        )
+        return Doubt.MIXED_UP if is_mixed_up else None
+
+    def _misdates(self, said: Clause, cited: list[Source]) -> bool:
+        """It has the words of one note, and the day of another."""
+        about = [source for source in cited if said.in_common(self._texts[source.id])]
+
+        def days(sources: list[Source]) -> set[object]:
+            return {(source.date.month, source.date.day) for source in sources if source.date}
+
+        spelled = set().union(*(self._texts[source.id].figures for source in about))
+        return bool(days(about) and said.figures & days(cited) - days(about) - spelled)
 
     def is_far_from_its_sources(self, claim: Claim, least_share: float, fewest: int) -> bool:
         said = Clause(claim.text, self._known)
@@ -81,13 +103,20 @@ class Doubts:
         text = "\n".join(map(everything_in, self._sources.values()))
         return set(stems(f"{text} {spelled_out(text)}"))
 
+    @cached_property
+    def _short(self) -> set[str]:
+        return abbreviations_in("\n".join(source.text for source in self._sources.values()))
+
     def _has_a_stranger(self, said: Clause) -> bool:
         """Words that may be names, and that may as well be none, so the check lets them pass."""
-        unsure = [*filter(names.is_ordinary, said.name_words), names.opening_name(said.text)]
+        is_german = names.is_german(said.text)  # where one known word lets a whole name pass
+        unsure = [word for word in said.name_words if is_german or names.is_ordinary(word)]
+        unsure.append(names.opening_name(said.text))
         unsure = [word for word in unsure if word and not names.around(word, said.text)[1]]
+        unsure = [w for w in unsure if not any(abbreviates(short, w) for short in self._short)]
         strange = set(stems(" ".join(unsure))) - self._every_stem - set(self._known)
         strange = {stem for stem in strange if not {stem[:3], stem[:4]} & self._every_stem}
-        return names.is_english(said.text) and bool(strange)
+        return (is_german or names.is_english(said.text)) and bool(strange)
 
     def uncited_origin(self, claim: Claim) -> Source | None:
         """The source that a claim all but quotes, where a small model gave the wrong id."""
@@ -128,13 +157,19 @@ class Doubts:
         latest = max(_day(self._sources[source]) for source in claim.sources)
         if said.signals & Signal.PAST or (latest.month, latest.day) in said.figures:
             return []  # it tells what was, and that stays true
-        return [
-            source
-            for source in self._sources.values()
-            if source.id not in claim.sources and not source.task
-            if (_day(source) > latest if among is None else source.id in among)
-            if any(compare.overturns(clause, said) for clause in self._texts[source.id].clauses)
-        ]
+        earliest = min(self._sources[source].date or latest for source in claim.sources)
+
+        def speaks_against(source: Source) -> bool:
+            text = self._texts[source.id]
+            if source.id in claim.sources:
+                is_later = among is None and _day(source) > earliest
+                return is_later and compare.ignores_a_change(text, said)
+            return (_day(source) > latest if among is None else source.id in among) and (
+                any(compare.overturns(clause, said) for clause in text.clauses)
+                or compare.replaces_a_figure(text, said)
+            )
+
+        return [s for s in self._sources.values() if not s.task and speaks_against(s)]
 
     def adds_nothing(self, claim: Claim, to: Claim) -> bool:
         said, known = Clause(claim.text, self._known), Clause(to.text, self._known)

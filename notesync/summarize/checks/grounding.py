@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 
 from msgspec.structs import replace
 
@@ -34,7 +34,9 @@ from notesync.text import fold, words
 SMALL_COUNT = 12  # up to here, a bare number may be the writer's own count
 
 _FEW_DAYS = 30
-_SHORT_YEAR = re.compile(r"(?:['’/]|[a-zA-Z] ?)(\d\d)\b")  # Aug '25, FY27
+_FEW_SOURCES = _FEW_SUMS = 4
+_LEAST_SUM = 32  # a smaller number may be a day
+_SHORT_YEAR = re.compile(r"(?:['’/]|[a-zA-Z] ?|(?<=\b\d\d)[-–])(\d\d)\b")  # Aug '25, FY27, 23-25
 _GERMAN = ("german", "deutsch", "de")
 _TIME = re.compile(r"(?i)(?<![\d.,])(\d\d?)(?:[:.h](\d\d))? ?(p\.?m\b)?")
 
@@ -117,6 +119,8 @@ class Grounds:
             return True
         if amount.could_be_counted and not amount.values.isdisjoint(self._bare_numbers):
             return True
+        if not amount.values.isdisjoint(self._worked_out):
+            return True
         return amount.unit in ("", "money") and self._has_it_unscaled(amount)
 
     def _has_it_unscaled(self, amount: Amount) -> bool:
@@ -175,6 +179,18 @@ class Grounds:
             if " " in amount.typed:  # "2 500" may as well be two numbers
                 numbers[""].update(map(int, re.findall(r"\d{1,3}", amount.typed)))
         return numbers
+
+    @cached_property
+    def _worked_out(self) -> set[Decimal]:
+        """What is left of one sum after another, and their total. Among many, that is chance."""
+        amounts = Facts.of(
+            "\n".join(source.text for source in self._sources[:_FEW_SOURCES])
+        ).amounts
+        sums = {max(a.values) for a in amounts if a.unit in ("", "money")}
+        sums = {each for each in sums if each >= _LEAST_SUM}
+        if len(self._sources) > _FEW_SOURCES or len(sums) > _FEW_SUMS:
+            return set()
+        return {each for a, b in combinations(sums, 2) for each in (a + b, abs(a - b))}
 
     @cached_property
     def _bare_numbers(self) -> set[Decimal | int]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source, SourceType
+from notesync.notes.dates import MONTHS
 from notesync.sources.story import reply_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.doubts import Doubt, Doubts
@@ -16,6 +17,7 @@ from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.checks.shorthand import in_words
 from notesync.summarize.checks.signals import Signal, signals_in
 from notesync.summarize.contract import RejectedError
+from notesync.summarize.quotes import gives_orders
 from notesync.summarize.selection import Selection
 from notesync.text import clip, fold, words
 
@@ -83,6 +85,8 @@ class Judge:
         claims = self._previous.arranged(claims)
         if claims and self._previous.news.isdisjoint(claims[0].sources):
             claims.sort(key=lambda claim: not self._tells_grave_news(claim))
+        if claims and self._rests_on_an_order(claims[0]):
+            claims.sort(key=self._rests_on_an_order)
         return Judgement(reply_of(claims), dropped, list(self._doubtful(claims, borrowers)))
 
     def _tells_grave_news(self, claim: Claim) -> bool:
@@ -90,6 +94,9 @@ class Judge:
         news = self._previous.news.intersection(claim.sources) if self._previous.standing else ()
         is_grave = any(self._doubts.is_grave(self.sources[source]) for source in news)
         return is_grave and bool(signals_in(claim.text) & Signal.GRAVE)
+
+    def _rests_on_an_order(self, claim: Claim) -> bool:
+        return all(gives_orders(self.sources[source]) for source in claim.sources)
 
     def _or_as_kept(self, claim: Claim, draft: Reply) -> Claim:
         """Small models write anew what they also keep."""
@@ -118,7 +125,7 @@ class Judge:
         for _ in range(_MOST_BORROWED):
             if not terms or not (lender := self._lender(claim, terms[0])):
                 break
-            is_borrowed |= not self._is_background(lender, terms[0])
+            is_borrowed |= not self._is_background(lender, terms[0], claim)
             claim = Claim(claim.text, (*claim.sources, lender.id))
             terms = self._missing(claim)
         listed = ", ".join(f'"{term[:60]}"' for term in terms[:8])
@@ -146,13 +153,16 @@ class Judge:
         """The source that a claim took a term from without citing it."""
         others = [s for s in self.sources.values() if s.id not in claim.sources]
         shared = {source.id: self._doubts.shares_words(claim, source) for source in others}
-        # That the same figure stands somewhere else, beside other words, is chance.
-        likely = sorted((s for s in others if shared[s.id]), key=lambda s: -shared[s.id])[:10]
+        if term in self.grounds(others).missing(claim.text):
+            return None
+        likely = sorted(others, key=lambda source: -shared[source.id])
         return next((s for s in likely if term not in self.grounds([s]).missing(claim.text)), None)
 
-    def _is_background(self, source: Source, term: str) -> bool:
+    def _is_background(self, source: Source, term: str, claim: Claim) -> bool:
         """Models often know who someone is from a source that they see no need to cite."""
-        return source.type is SourceType.NOTE or not any(map(str.isdecimal, term))
+        is_a_name = not any(map(str.isdecimal, term)) and fold(term) not in MONTHS
+        is_on_topic = self._doubts.shares_words(claim, source) > 0
+        return is_on_topic and (source.type is SourceType.NOTE or is_a_name)
 
     def _rests_on_what_is_gone(self, claim: Claim) -> bool:
         return any(words(claim.text) == words(old.text) for old in self._previous.gone) and (
@@ -184,6 +194,7 @@ class Judge:
         else:
             latest = max((source.date for source in told if source.date), default=None)
             news = [source for source in told if latest and source.date == latest]
+        news = [source for source in news if not gives_orders(source)]  # rightly passed over
         cited = {source for claim in claims for source in claim.sources}
         # No word list knows every way to give bad news, so passing over all of it is doubt enough.
         keeps = any(claim in previous.standing for claim in claims)

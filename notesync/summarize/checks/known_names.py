@@ -13,6 +13,7 @@ from notesync.words import FUNCTION_WORDS
 
 # People leave these off: "Vegas", "Sheets".
 _UNDERSTOOD = frozenset("google microsoft apple amazon adobe las los san".split())
+_AS_A_VERB = "d", "ed", "ing"  # "slacked her"
 
 
 class KnownNames:
@@ -44,6 +45,8 @@ class KnownNames:
         if weekdays := shorthand.weekdays_in(typed):
             return weekdays <= self._weekdays
         if typed.removesuffix("s").isupper() and fold(typed.removesuffix("s")) in self._initials:
+            return True
+        if any(word + ending in self._words for ending in _AS_A_VERB):
             return True
         alike = (known for known in self._words if known[:3] == word[:3])
         return any(names.inflects(word, known) or names.shortens(known, word) for known in alike)

@@ -22,7 +22,9 @@ _SPAN = re.compile(
 )
 # These name some day nearby, in words that we do not resolve to one.
 _SOME_DAY_SOON = re.compile(
-    r"\b(?:eow|eom|(?:next|this) wk|weekend|mañana|domani|amanhã|завтра|вчера|пн|вт|ср|чт|пт)\b"
+    r"\b(?:eow|eom|(?:next|nxt|this|last) wk|nxt week|weekend|wknd|wkend|y['’]?day|yest|tm[rw]|tmrw"
+    r"|tomo|(?:days?|d|wks?|weeks?) ago|mañana|anoche|anteayer|domani|ieri|amanhã|ontem|anteontem"
+    r"|hier soir|d['’]hier|завтра|вчера|wczoraj|jutro|igår|imorgon|пн|вт|ср|чт|пт)\b"
     r"|понедельник|вторник|сред[ау]|четверг|пятниц|-feira|(?:lune|marte|mercole|giove|vener)dì"
     r"|周[一二三四五六日]|星期|曜|明[天日]|昨[天日]|[下来]周|来週|요일",
     re.I,
@@ -44,6 +46,15 @@ def days_meant(text: str, written: dt.date | None, spelled: Collection[Day]) -> 
             near |= set(_moved(text, {written, *near, *_dated([*spelled, *days], written.year)}))
             days |= {(day.year, day.month, day.day) for day in near}
     return {day for day in days if 1 <= day[1] <= 12}
+
+
+def days_in_figures(text: str) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """Those that are surely no amount, such as "4/14" and "15.5.", each way round."""
+    for found in _TWO_NUMBERS.finditer(text):
+        one, other = map(int, found.groups())
+        days = [(m, d) for m, d in ((one, other), (other, one)) if 1 <= m <= 12 and 1 <= d <= 31]
+        if days and ("/" in found[0] or text.startswith(".", found.end())):
+            yield found[0], days
 
 
 def _near(text: str, written: dt.date) -> Iterator[dt.date]:

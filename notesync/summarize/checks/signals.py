@@ -2,6 +2,7 @@
 
 import re
 from enum import Flag, auto
+from functools import lru_cache
 
 from notesync.text import words
 
@@ -24,7 +25,7 @@ NONE = Signal(0)
 # A word that ends in * stands for all that begin so. English comes first, then other languages.
 _WORDS = {
     Signal.NEGATION: """
-        no not never none nobody nothing neither nor without cannot
+        no not nope nah never excl excluding none nobody nothing neither nor without cannot
         doesnt didnt isnt arent wasnt werent hasnt havent hadnt wont wouldnt cant couldnt
         nicht nichts nix nie niemand kein* ohne pas jamais rien aucun* sans sin nunca nada ningun*
         ningún non senza niet geen zonder não sem не нет ни без""",
@@ -37,12 +38,15 @@ _WORDS = {
     Signal.HEDGE: """
         may maybe might could would possib* perhaps probabl* prob likely if unless whether provided
         tentative* provisional* verbal* pencil* tbc tbd consider* thinking hope* hoping condition*
-        potential* depend* subject suspect* leaning propos*
+        potential* depend* subject suspect* leaning propos* hint* guess* think thinks believ* seem*
+        apparently supposedly rumo* unsure hopefully estimat* doubt* mayb mb prolly
         vielleicht evtl eventuell falls wenn ob könnte* möglich* mündlich* peut si quizá* возможно
         если""",
     Signal.INTENT: """
         ask* want* plan* expect* should once aim* intend* request* offer* seek* wish* discuss*
-        explor* option* risk* threat* warn* suggest* case wollen möchte* geplant prévu*
+        explor* option* risk* threat* warn* suggest* case advis* recommend* like
+        feel* find finds trying worr* concern* look*
+        wollen möchte* geplant prévu*
         souhait* previst* quiere*""",
     Signal.OPEN: """
         still yet open pending overdue due need* must remain* await* wait* will todo next
@@ -56,7 +60,7 @@ _WORDS = {
         envoyé* payé* signé* validé* accepté* reçu* enviad* pagad* firmad* aprobad* aceptad*
         отправлен* оплачен* подписан* согласован*""",
     Signal.PAST: """
-        was were had originally initially previously earlier formerly
+        was were had original* initial* previous* earlier formerly
         war waren wurde* hatte* ursprünglich* zunächst était avait initialement era inicialmente
         был* ранее""",
     Signal.TURN: """
@@ -75,8 +79,9 @@ _PATTERNS = {
     Signal.NEGATION: r"n['’]t\b|\bw/o\b|\bn['’]|[不没未無无]|ない|ません|않|없"
     r"|\bdont\b(?! (?:[nv]ous|l[ae]s?|l|ils?|elles?|on|une?|\d+)\b)",  # not the French word
     Signal.HEDGE: r"\?|可能|也许|如果|かも|予定|検討",
+    Signal.INTENT: r"\bat (?:least|most)\b",
     Signal.OPEN: r"\bto (?:be|do)\b|\bo/s\b|[仍还待需]|まだ",
-    Signal.SETTLED: r"[已済]",
+    Signal.SETTLED: r"[已済]|(?:承認|合意|完了|契約|決定)し[たま]|支払った|批准|同意了|[付签]了",
     Signal.PAST: r"最初|原定|当初|だった",
     Signal.TURN: r"\bafter all\b|\b(?:up|back) to\b|->|→|改[为到成]|推迟|延[期長ば]|変更",
     Signal.GRAVE: r"\bg[ai]ven? notice|\b(?:called|is|it['’]?s) off\b|\bpull\w+ out\b|\bon hold\b"
@@ -90,12 +95,14 @@ _BEGINNINGS = {
 }
 
 
+@lru_cache(maxsize=4096)  # the subjects that share a passage ask about the same clauses
 def signals_in(text: str) -> Signal:
     said, found = set(words(text)), NONE
     for signal, listed in _LISTED.items():
+        beginnings = _BEGINNINGS[signal]
         if (
             not listed.isdisjoint(said)
-            or any(word.startswith(_BEGINNINGS[signal]) for word in said)
+            or (beginnings and any(word.startswith(beginnings) for word in said))
             or (signal in _SEARCHES and _SEARCHES[signal](text))
         ):
             found |= signal

@@ -10,7 +10,6 @@ from notesync.config.account import Account
 from notesync.config.keys import require_key
 from notesync.errors import UsageError
 from notesync.notes.inert import printable
-from notesync.summarize.selection import tokens
 from notesync.text import clip, tidy
 
 REPLY_ROOM = 1000  # the tokens of a window that are kept free for the reply
@@ -28,6 +27,8 @@ class Prompt(Struct, frozen=True):
 
     @property
     def tokens_in(self) -> int:
+        from notesync.summarize.selection import tokens  # with the checks, which are slow to load
+
         return tokens(self.system + self.user)
 
     @property
