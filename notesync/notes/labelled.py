@@ -1,67 +1,64 @@
 """Secrets that only a label gives away: "the password is …", `api_key = …`, a Password column."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 from notesync.model.withheld import Kept
+from notesync.notes import secret_series
+from notesync.notes.labels import ANY_LABEL, LABEL, label_starts, sort_of
 from notesync.notes.regions import Span
-from notesync.notes.secret_values import NO_VALUE, STATES, is_odd, is_password, is_prose, is_random
+from notesync.notes.secret_values import (
+    NO_VALUE,
+    STATES,
+    is_odd,
+    is_password,
+    is_placeholder,
+    is_prose,
+    is_random,
+    is_unmistakable,
+)
 
 MASK = "[masked]"
 Found = tuple[int, int, Kept]  # where a secret starts and ends
 
-# A space in a label stands for any separator, or none.
-_PASSWORDS = (
-    "password, passwd, pass phrase, pass code, pwd, pw, passwort, kennwort, mot de passe, "
-    "contraseña, senha, wachtwoord, hasło, wifi key, seed phrase, recovery phrase"
-).split(", ")
-_KEYS = (
-    "api key, api token, api secret, access key, access token, auth token, refresh token, "
-    "secret key, client secret, private key, license key, licence key, recovery key, "
-    "recovery code, recovery codes, backup code, backup codes, totp, otp auth"
-).split(", ")
-_CODES = "pin, pin code, cvv, cvc, security code, door code, alarm code".split(", ")
-_ACCOUNTS = "card number, card no, credit card, iban".split(", ")
-# These have everyday meanings too, so what follows must look the part.
-_VAGUE = "token, secret, key, bearer, authorization, pass, passwords".split(", ")
-_LOGINS = "login, credentials, creds".split(", ")
-_LABELS = (*_PASSWORDS, *_KEYS, *_CODES, *_ACCOUNTS, *_VAGUE, *_LOGINS)
-_WORDS_ONLY = bytes(ord(chr(n).lower()) if n < 128 and chr(n).isalnum() else 32 for n in range(256))
-
-
-def _any_of(labels: list[str]) -> str:
-    return "|".join(label.replace(" ", r"(?:[ _-]|\\_)?") for label in sorted(labels)[::-1])
-
-
-# A label may end a longer name, as in DB_PASSWORD and adminPassword. 1Password is a product.
-_LABEL = (
-    r"(?:(?<![^\W_])|(?-i:(?<=[a-z])(?=[A-Z]))|(?=passwor[dt]|kennwort)(?<!1))"
-    rf"(?:(?P<password>{_any_of(_PASSWORDS)})|(?P<key>{_any_of(_KEYS)})|(?P<code>{_any_of(_CODES)})"
-    rf"|(?P<account>{_any_of(_ACCOUNTS)})|(?P<login>{_any_of(_LOGINS)})|{_any_of(_VAGUE)})"
-    r"(?![^\W_])"
+# Whose it is. Any other word after a label may change its sense, as in "password hint".
+_OWNER = (
+    r"[ _-](?:wi-?fi|wlan|router|admin|root|guest|gast|db|vpn|ftp|ssh|e?mail|server|old|new|alt|neu"
+    r"|prod|production|live|staging|test|dev)(?![^\W_])"
 )
-_ANY_LABEL = re.compile(_LABEL, re.I)
-_NAME = re.compile(rf"{_LABEL}(?: ?\d| ?\([^()]*\)| (?:for|of) .*)?[\W_]*$", re.I)
+_NAME = re.compile(rf"{LABEL}(?:{_OWNER}| ?\d| ?\([^()]*\)| (?:for|of) .*)?[\W_]*$", re.I)
 _GAP = r"[ \t\xa0]"
+_WRAPPED = rf"{_GAP}*+\r?\n[ \t>]*+(?=(?-i:is|was|ist|lautet)\b)"
 _WHOSE = r"(?: (?:for|of|to|on|at|für)(?: [^\s:=,;]{1,60}){1,5}?| ?\([^()\n]{1,40}\))"
 _VERB = (
     r"is|was|ist|lautet|est|es|now|still|just|probably|apparently|currently|actually"
-    r"|(?:has been |been )?(?:changed|set|reset|updated) to"
+    r"|(?:has been |been )?(?:changed|set|reset|updated) (?:to|from)|will be"
 )
 _LEAD = re.compile(
-    rf"[*_`\"'\]]{{0,3}}{_WHOSE}??"
-    rf"(?:(?P<verb>(?:{_GAP}+(?:{_VERB})\b){{1,3}}:?|'s)"
-    rf"|{_GAP}{{0,20}}(?:(?P<sign>=>|[:=：]{{1,2}}(?!//))|(?P<dash>->|[→–—|]|-(?= ))))"
-    rf"(?:[*_]{{1,3}}(?=\s))?{_GAP}*+(?P<below>(?:\r?\n[ \t>]*+){{1,2}}(?:[-*+] |```\w*\r?\n *)?)?"
+    rf"(?:{_OWNER}(?=\W{{0,3}}[:=]))?(?:==(?=:| is ))?[*_`\"'\]]{{0,3}}{_WHOSE}??"
+    rf"(?:(?P<verb>(?:(?:{_WRAPPED}|{_GAP}++)(?:{_VERB})\b){{1,3}}:?|'s)"
+    rf"|{_GAP}{{0,20}}(?:(?P<sign>=>|>(?=[^<\n]{{1,200}}</)|[:=：]{{1,2}}(?!//))"
+    r"|(?P<dash>->|[→–—|]|-(?= ))))"
+    rf"(?:[*_=]{{1,3}}(?=\s))?{_GAP}*+"
+    rf"(?P<below>(?:\r?\n[ \t>]*+){{1,2}}(?:[-*+] |1[.)] |```\w*\r?\n *)?)?"
     rf"|[*_]{{0,3}}(?:,| to)?{_GAP}++",
     re.I,
 )
+_QUALIFIER = re.compile(
+    r"(?!.(?i:manager|policy|hash|hint|library|algorithm|header|standard))"
+    r"(?:(?:\\?_|-)[^\W_]{1,20}+|(?P<spaced> [^\W_][\w.-]{0,30}+)){1,3}"
+    r"[*_`\"']{0,3} ?(?:=|::?(?!//))[*_]{0,3}[ \t]*+"
+)
+_ANOTHER = re.compile(
+    r"[`\"']?,? \(?(?:was|to|now|or|old|new|previously|before|vorher|->|→):? [`\"']?(\S{1,200}+)"
+)
 _QUOTED = re.compile(
     r"(?:`([^`\n]{1,200})`|\"([^\"\n]{1,200})\""
-    r"|'([^'\n]{1,200})'|[“„]([^“”\n]{1,200})[“”])(?!\w)"
+    r"|'([^'\n]{1,200})'|[“„]([^“”\n]{1,200})[“”]|(?<=>)([^<\n]{1,200})<(?=/))(?!\w)"
 )
-_IN_QUERY = re.compile(r"[?&]\w*$")
+_IN_QUERY = re.compile(r"(?:[?&]|://\S*[;#])[\w.-]*$")
+_PARAMETER = re.compile(r"=([^\s&#)>\]\"']{4,4000}+)")
 _WORD = re.compile(r"\S{1,4000}+")
 _CLAUSE = re.compile(
     r"[^\n]{1,250}?(?=[.,;!?]?(?:[ \t\r]*$| +(?:[(#|]|[-–—] |\[\[))|[.,;!?] )", re.M
@@ -75,37 +72,51 @@ _BEFORE_A_PASSWORD = re.compile(
 _BEFORE_A_FIGURE_OF_SPEECH = re.compile(
     r"(?:\b(?:the|a|my|our|your|his|her|their|open|trade|top|real|big|little)|['’]s) $", re.I
 )
-_USER_THEN_PASSWORD = re.compile(r"[a-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
-
-
-@lru_cache(maxsize=1)  # the rule asks just after its guard
-def label_starts(text: str) -> list[int]:
-    """The quick guard: where a label may begin."""
-    return sorted({start for _, start, _ in _finder()(_as_words(text), overlapping=True)})
-
-
-def _as_words(text: str) -> bytes:
-    """One byte for each character, in lower case, with a space after every word."""
-    return text.encode("ascii", "replace").translate(_WORDS_ONLY) + b" "
-
-
-@cache
-def _finder() -> Callable[..., list[tuple[int, int, int]]]:
-    from ahocorasick_rs import BytesAhoCorasick, Implementation
-
-    spellings = {label.replace(" ", gap) for label in _LABELS for gap in ("", " ", "  ")}
-    finder = BytesAhoCorasick([*map(_as_words, spellings)], implementation=Implementation.DFA)
-    return finder.find_matches_as_indexes
+_USER_THEN_PASSWORD = re.compile(r"[A-Za-z][\w.@+-]{0,80}(?: ?/ ?|:)(?!/)(\S{1,200})")
 
 
 def after_labels(text: str) -> Iterator[Found]:
     end = 0
     for start in label_starts(text):
-        label = _ANY_LABEL.match(text, start) if start >= end else None
-        lead = label and _LEAD.match(text, label.end())
-        if label and lead and (span := _value(text, label, lead)):
+        label = ANY_LABEL.match(text, start) if start >= end else None
+        span = label and _after(text, label)
+        while label and span:
             end = span[1]
-            yield *span, _sort(label)
+            yield *span, sort_of(label)
+            another = _ANOTHER.match(text, end)  # "changed from … to …"
+            span = _bare(another, 1) if another and is_unmistakable(another[1]) else None
+
+
+def _after(text: str, label: re.Match[str]) -> Span | None:
+    if text.startswith("=", label.end()) and _follows(_IN_QUERY, label):
+        return _in_address(text, label)
+    lead = _LEAD.match(text, label.end())
+    return (lead and _value(text, label, lead)) or _after_qualifier(text, label)
+
+
+def _in_address(text: str, label: re.Match[str]) -> Span | None:
+    found = _PARAMETER.match(text, label.end())
+    if not found or is_placeholder(found[1]) or found[1].lower() in STATES or label["login"]:
+        return None
+    if label[0].lower() == "key":
+        return found.span(1) if is_random(found[1], "key") else None
+    return found.span(1) if label.lastgroup or len(found[1]) >= 6 else None
+
+
+def _after_qualifier(text: str, label: re.Match[str]) -> Span | None:
+    """As in `API_KEY_EU=…` and "Password Shopify: …". The value must look the part."""
+    qualifier = _QUALIFIER.match(text, label.end())
+    word = qualifier and (
+        _QUOTED.match(text, qualifier.end()) or _WORD.match(text, qualifier.end())
+    )
+    if not qualifier or not word:
+        return None
+    span = _bare(word, word.lastindex or 0)
+    value = text[slice(*span)]
+    if label["password"] or label["key"]:
+        return span if is_unmistakable(value) else None
+    is_name = not (qualifier["spaced"] or label.lastgroup or NO_VALUE.match(value))
+    return span if is_name and is_random(value, label[0]) else None
 
 
 @lru_cache(maxsize=1024)
@@ -113,44 +124,51 @@ def _label_of(name: str) -> re.Match[str] | None:
     return _NAME.search(name[-100:])
 
 
+@lru_cache(maxsize=1024)
+def _label_within(name: str) -> re.Match[str] | None:
+    labels = ANY_LABEL.finditer(name[-100:])
+    return next((label for label in labels if label["password"] or label["key"]), None)
+
+
 def under_name(name: str, value: str) -> Kept | None:
     """What a property or a cell holds, if its key or its column makes all of it a secret."""
     label = _label_of(name)
-    if not label or not value or _is_no_value(value) or value.lower() in STATES:
+    if not label:
+        label = _label_within(name)
+        return sort_of(label) if label and is_unmistakable(value) else None
+    if not value or NO_VALUE.match(value) or value.lower() in STATES:
         return None
     if label.lastgroup in ("code", "account"):
         is_secret = bool(_DIGITS.match(value))
     elif label.lastgroup in ("password", "key") or name.lower() == "pass":
         is_secret = not (" " in value and is_prose(value)) or is_odd(value.split()[0])
+        is_secret = is_secret or bool(secret_series.at(value, 0, label[0]))
     elif name.lower() == "secret" and " " not in value:
         is_secret = not is_prose(value, after_colon=True)
+    elif label["login"]:
+        pair = _USER_THEN_PASSWORD.fullmatch(value)
+        is_secret = bool(pair and is_password(pair[1]))
     else:
-        is_secret = label.lastgroup != "login" and is_random(value, label[0])
-    return _sort(label) if is_secret else None
+        is_secret = is_random(value, label[0])
+    return sort_of(label) if is_secret else None
 
 
 def beside_name(name: str, value: str) -> Kept | None:
     """Likewise for a table that has its names down the side. "Forgot password" names a page."""
-    is_plain_label = _ANY_LABEL.fullmatch(name.strip("*_: "))
+    is_plain_label = ANY_LABEL.fullmatch(name.strip("*_: "))
     return under_name(name, value) if is_plain_label or is_password(value) else None
-
-
-def _sort(label: re.Match[str]) -> Kept:
-    if label["account"]:
-        return Kept.IBAN if label[0].lower().startswith("iban") else Kept.CARD
-    is_login = label.lastgroup in ("password", "code", "login")
-    return Kept.PASSWORD if is_login or label[0].lower().startswith("pass") else Kept.TOKEN
 
 
 def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
     quoted, word = _QUOTED.match(text, lead.end()), _WORD.match(text, lead.end())
     if not word or (lead["below"] and word[0].endswith(":")):
         return None
-    if lead[0] == "=" and _IN_QUERY.search(text, max(label.start() - 25, 0), label.start()):
-        return None  # an address has a rule of its own
+    is_stated = bool(lead["sign"] or lead["verb"])
+    if is_stated and (series := secret_series.at(text, lead.end(), label[0])):
+        return series
     span = quoted.span(quoted.lastindex or 0) if quoted else _bare(word)
-    value, is_stated = text[slice(*span)], bool(lead["sign"] or lead["verb"])
-    if not value or _is_no_value(value):
+    value = text[slice(*span)]
+    if not value or NO_VALUE.match(value):
         return None
     if label["code"] or label["account"]:
         digits = _DIGITS.match(text, span[0])
@@ -158,15 +176,16 @@ def _value(text: str, label: re.Match[str], lead: re.Match[str]) -> Span | None:
         return digits.span() if digits and len(digits[0]) >= fewest else None
     if label["login"]:
         pair = _USER_THEN_PASSWORD.match(text, span[0])
-        is_pair = pair and (is_password(pair[1]) or (" " in pair[0] and not is_prose(pair[1])))
-        return _bare(pair, 1) if pair and is_pair and not _is_no_value(pair[1]) else None
+        is_spaced = pair and " " in pair[0] and pair[0][0].islower()
+        is_pair = pair and (is_password(pair[1]) or (is_spaced and not is_prose(pair[1])))
+        return _bare(pair, 1) if pair and is_pair and not NO_VALUE.match(pair[1]) else None
     is_expected = _follows(_BEFORE_A_PASSWORD, label)
     is_login = is_expected or (lead["sign"] and _follows(_USER, label))
     if label["password"] or (label[0].lower() == "pass" and is_login):
         stands_out = is_odd(value) and (is_stated or (lead["dash"] and len(value) > 4))
         if is_password(value) or stands_out or (is_stated and quoted):
             return span
-        if is_stated:
+        if is_stated and label[0] != "PW":  # which may be someone's initials
             return _in_plain_words(text, lead)
         is_likely = is_expected or label[0].lower() in ("pw", "pwd") or quoted or is_odd(value)
         return span if is_likely and _is_last_word(text, lead, value) else None
@@ -190,10 +209,6 @@ def _is_last_word(text: str, lead: re.Match[str], value: str) -> bool:
     rest = _in_plain_words(text, lead)
     is_all = rest and text[slice(*rest)].strip("`\"'“”„)!") == value.rstrip("!")
     return bool(is_all) and len(value) > 4 and " " not in value
-
-
-def _is_no_value(value: str) -> bool:
-    return value.startswith(MASK[:-1]) or bool(NO_VALUE.match(value))
 
 
 def _bare(word: re.Match[str], group: int = 0) -> Span:
