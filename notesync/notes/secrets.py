@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from notesync.model.withheld import Kept
-from notesync.notes import labelled, token_formats
+from notesync.notes import labelled, labels, titled_secrets, token_formats
 from notesync.notes.labelled import MASK, Found
 
 Rule = Callable[[str], Iterable[Found]]
@@ -53,7 +53,7 @@ RULES: dict[Rule, Iterable[str]] = {
     token_formats.ibans: _NUMBERS,
     token_formats.cards: _NUMBERS,
 }
-BY_LABEL: tuple[Rule, ...] = (labelled.after_labels, _in_tables)
+BY_LABEL: tuple[Rule, ...] = (labelled.after_labels, titled_secrets.below_titles, _in_tables)
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.digits).encode(), string.ascii_lowercase.encode() + b"0" * 10
 )
@@ -77,7 +77,7 @@ def rules_for(text: str) -> list[Rule]:
     data = _as_bytes(text)
     wanted = _guard()(data.translate(_PLAIN))
     rules = [rule for rule in RULES if rule in wanted] if wanted else []
-    rules += BY_LABEL if labelled.label_starts(text) else ()
+    rules += BY_LABEL if labels.label_starts(text) else ()
     has_long_run = b"0" * token_formats.LONG_RUN in data.translate(_ALIKE)
     return [token_formats.vendors_keys, *rules] if has_long_run else rules
 

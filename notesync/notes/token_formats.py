@@ -6,7 +6,8 @@ from functools import cache
 from importlib import import_module
 
 from notesync.model.withheld import Kept
-from notesync.notes.labelled import MASK, Found
+from notesync.notes.labelled import Found
+from notesync.notes.secret_values import is_placeholder
 
 # Keys whose length has changed since detect-secrets described them, or that it lacks.
 _PREFIXES = (
@@ -28,19 +29,14 @@ _RUN = re.compile(rf"[A-Za-z0-9]{{{LONG_RUN}}}")
 _NO_PLAIN_HASH = re.compile(r"[A-Z]\d|\d[A-Z]|[A-Z]{4}|eyJ|-us\d|xox")
 _REST_OF_KEY = re.compile(r"[\w.+/=-]*[\w=]|", re.A)
 _IN_ADDRESS = re.compile(
-    r"://[^\s:/@]{0,200}+:(?!\d+[/?#])([^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])"
-    r"|[?&;](?:\w{0,20}[_-])?(?:token|secret|password|pwd|pass|api_?key|sig|amz-signature)="
-    r"([^\s&#)>\]\"']{6,})"
+    r"://[^\s:/]{0,200}+:(?!\d+[/?#])([^\s/]{1,200}|[^\s@]{1,200})@(?=[\w\[])"
+    r"|[?&;](?:\w{0,20}[_-])?(?:sig|amz-signature)=([^\s&#)>\]\"']{6,})"
     r"|://((?=[\w-]*\d)[\w-]{20,200})@|\bmysql [^\n]{0,200}?(?<= )-p(\S{4,})"
     r"|/api/webhooks/\d+/([\w-]{20,})|otpauth://(\S+)"
     r"|\bcurl [^\n]{0,200}?-u +['\"]?[^\s:]+:([^\s'\"]+)",
     re.I,
 )
-ADDRESS_SIGNS = (
-    *("@", "/api/webhooks/", "otpauth:", "curl ", "mysql "),
-    *(name + "=" for name in "token secret password pwd pass key sig signature".split()),
-)
-_PLACEHOLDER = re.compile(rf"{re.escape(MASK[:-1])}|[<{{$*]|(?:pass(?:word)?|x+)$|your", re.I)
+ADDRESS_SIGNS = ("@", "/api/webhooks/", "otpauth:", "curl ", "mysql ", "sig=", "signature=")
 # With no last line, a key ends where its lines of base64 do.
 _PRIVATE_KEY = re.compile(
     r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?[-—– ]*+"
@@ -96,7 +92,7 @@ def _vendors_patterns() -> list[re.Pattern[str]]:
 def in_addresses(text: str) -> Iterator[Found]:
     for found in _IN_ADDRESS.finditer(text):
         group = found.lastindex or 0
-        if not _PLACEHOLDER.match(found[group]):
+        if not is_placeholder(found[group]):
             yield *found.span(group), Kept.PASSWORD if group == 1 else Kept.TOKEN
 
 

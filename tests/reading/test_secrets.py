@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notesync.notes import labelled, secrets, token_formats
+from notesync.notes import labels, secrets, token_formats
 from tests.reading.shelf import beside_client, texts_in
 from tests.world import DAILY
 
@@ -37,6 +37,17 @@ MASKED = [
             "[password:: {}]",
             "postgres://app:{}@db.example.com/shop",
             "secret = {}",
+            "SMTP_PASSWORD_EU={}",
+            "Kennwort Webshop: {}",
+            "==password==: {}",
+            "<password>{}</password>",
+            "she said the password\nis {}",
+            "password changed from {} to {}",
+            "Login: Admin / {}",
+            "smtp://ilse@example.com:{}@example.com",
+            "## Wifi password\n\n{}\n\nAsk Ilse.",
+            "- Password\n  - {}\n- build2031x",
+            "## Passwords\n- User: ilse2031\n- Shop: {}\n- Bank - `{}`\n## Builds\n- a: build2031x",
         )
     ),
     ("the password is sunshine", "sunshine"),
@@ -60,6 +71,15 @@ MASKED = [
     ("portal pw swordfish, ask Ilse", "swordfish"),
     ("user ilse pass hunter2", "hunter2"),
     ("secret: swordfish", "swordfish"),
+    *((f"https://example.com/?{n}={{}}&b=2", NOISE) for n in ("key", "authToken", "passcode")),
+    ("https://example.com/cb#id_token={}&b=2", NOISE),
+    ("Passwort WLAN: sonnenblume", "sonnenblume"),
+    ("## Password\nsunshine", "sunshine"),
+    ("passphrase: {}. Ask Ilse", "9 owls under the bridge"),
+    ("seed phrase: {}", "able about above acid also arm army art ask atom aunt auto"),
+    ("## Recovery codes\n- {}", "4f2a-91bc 0d7e-55aa"),
+    ("password: {}", "12345$"),
+    ("backup codes: {}, printed", "4f2a-91bc, 0d7e-55aa 1234 5678"),
     ("the PIN is 4821", "4821"),
     ("API key: {}", "9f8e7d6c5b4a39281706f5e4d3c2b1a0"),
     ("Authorization: Bearer {}", NOISE),
@@ -112,6 +132,17 @@ ORDINARY = [
     "https://example.com:8080/a@b and https://docs.example.com/d/" + NOISE,
     "risk-assessment-for-the-second-quarter and sk-learn-is-a-python-library",
     "Add a key to the settings [#45](https://example.com/shop/pull/45x9)",
+    "The password was never rotated, das Passwort ist abgelaufen",
+    "PW: ring Ilse, then met PW 9:30-10:00",
+    "Forgot password: mockups reviewed",
+    "Password screen: mockups; PASSWORD_MIN_LENGTH=12; password rollout: Q3/2031",
+    "The password is team-wide, and the day pass is 1200EUR",
+    "passphrase: Ilse has it; seed phrase: kept in the safe; backup codes: printed 2031-03-04",
+    "https://example.com/?sort_key=name&login=ilse2031&token=YOUR_TOKEN",
+    "- Email\n- Password\n- address2",
+    "## Password\n\nRequired\n\n- Owner: ilse2@example.com",
+    "- Fix forgot password\n  - mockups\n\nLost my password\nIs Ilse in",
+    "Password hashing: argon2id; the password will be random",
     "ssh://git@example.com/shop.git",
 ]
 
@@ -138,6 +169,9 @@ def test_what_only_speaks_of_a_secret_stays(line):
         "- [[Orlen Bakery]]\n  - Password:\n    - sunshine\n",
         "| Client | Admin password |\n|---|---|\n| [[Orlen Bakery\\|Orlen]] | sunshine |\n",
         "| [[Orlen Bakery]] | |\n|---|---|\n| Password | sunshine |\n",
+        "## [[Orlen Bakery]]\nRecovery codes:\n1. 4f2a-91bc\n2. sunshine-55a\n",
+        "---\nclient: Orlen Bakery\npassword_shop: sunshine99\n---\n",
+        "| Client | Login |\n|---|---|\n| [[Orlen Bakery]] | ilse / sunshine9 |\n",
         "## [[Orlen Bakery]]\n```\nPASSWORD=sunshine\n```\n",
         "[[Orlen Bakery]] pass%%x%%word is sunshine\n",
     ],
@@ -189,8 +223,8 @@ PIECES = [
 def test_the_guard_hides_no_match(pieces, spelled):
     text = spelled(" ".join(pieces))
     spared = {*secrets.RULES, token_formats.vendors_keys}.difference(secrets.rules_for(text))
-    labels = {label.start() for label in labelled._ANY_LABEL.finditer(text)}
-    assert labels <= set(labelled.label_starts(text))
+    starts = {label.start() for label in labels.ANY_LABEL.finditer(text)}
+    assert starts <= set(labels.label_starts(text))
     assert not [found for rule in spared for found in rule(text)]
 
 
