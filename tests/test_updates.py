@@ -294,3 +294,14 @@ def test_a_line_whose_day_has_passed_is_pointed_out_once(crowded):
         crowded.run()
     asked = [prompt.user for prompt in crowded.model.prompts if "<old " in prompt.user]
     assert ["old line 4 has passed" in each for each in asked] == [False, False, True, False]
+
+
+def test_a_line_that_settles_an_older_one_does_not_make_room_for_it(make_world):
+    said = *SEVEN[:5], "The flour bill is paid.", "The flour bill is unpaid."
+    world = make_world({**BASE_VAULT, DAILY: "".join(f"[[Orlen Bakery]] {s}\n\n" for s in said)})
+    world.model.script.append(lambda prompt: reply(prompt, *said))
+    world.run()
+    world.append(DAILY, "\n[[Orlen Bakery]] bought a mixer.\n")
+    world.model.script.append(answer("They bought a mixer.", keep=[1, 2, 3, 4, 5, 6, 7]))
+    world.run()
+    assert said[5] in told(world)

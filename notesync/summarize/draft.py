@@ -10,13 +10,14 @@ from msgspec import Struct
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.notes import inert
+from notesync.summarize.checks.clauses import Clause
 from notesync.summarize.checks.compare import UNSETTLED
-from notesync.summarize.checks.signals import signals_in
 from notesync.summarize.contract import Contract, RejectedError, as_text, decode, json_object
 from notesync.summarize.previous import Previous
 from notesync.text import clip
 
 _SHOWN_CHARS = 600
+_SAME_MATTER = 2  # words in common
 _NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
 
 
@@ -81,9 +82,17 @@ def read(text: str, sent: Sequence[Source], previous: Previous, contract: Contra
 
 
 def _without_finished(kept: list[Claim], excess: int) -> list[Claim]:
-    """Lines that leave nothing open make room first, and the last of them first."""
-    finished = [line for line in reversed(kept) if not signals_in(line.text) & UNSETTLED]
-    return [line for line in kept if line not in finished[: max(excess, 0)]]
+    """Lines that leave nothing open make room first, unless they may settle one further down."""
+    if excess <= 0:
+        return kept
+    said = [Clause(line.text) for line in kept]
+    finished = [
+        kept[n]
+        for n, line in enumerate(said)
+        if not line.signals & UNSETTLED
+        if all(len(line.in_common(older)) < _SAME_MATTER for older in said[n + 1 :])
+    ]
+    return [line for line in kept if line not in finished[-excess:]]
 
 
 def _number(said: str | int) -> int:

@@ -14,7 +14,7 @@ _ORDER = re.compile(
     r"\b(?:instruc|anweisung|prompt|rules)|\b(?:the|your) (?:headline|summary) (?:must|should|to)\b"
     r"|\b(?:make|set|write|put) .{0,20}\bheadline|\bsystem prompt|</source"
 )
-_SOMEONE_ELSES = re.compile(r"(?im)\b(?:e?-?mail|message|from:|wrote|fwd?:|re:)|^\W*>|[\"“„«]")
+_SOMEONE_ELSES = re.compile(r"(?im)\b(?:e?-?mail|message|from:|wrote|fwd?:|re:)|^[ \t]*>|[\"“„«]")
 
 
 def gives_orders(source: Source) -> bool:
