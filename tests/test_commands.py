@@ -275,12 +275,8 @@ def test_init_checks_a_provider_with_one_call_and_keeps_the_key_apart(folder, se
     assert "Orlen" not in str(server.requests)
     notesync(folder, "run", "--once", "--log-file", state_folder() / "run.log")
     assert server.requests[-1]["headers"]["authorization"] == f"Bearer {server.key}"
-    files = [
-        f
-        for top in (folder, state_folder(), config_folder())
-        for f in top.rglob("*")
-        if f.is_file()
-    ]
+    tops = {folder, state_folder(), config_folder()}  # on Windows, the last two are one
+    files = [file for top in tops for file in top.rglob("*") if file.is_file()]
     (holder,) = (file for file in files if server.key.encode() in file.read_bytes())
     assert holder.parent == config_folder()
     assert os.name == "nt" or stat.S_IMODE(holder.stat().st_mode) == 0o600

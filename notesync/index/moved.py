@@ -64,11 +64,10 @@ def _has_moved(folder: Path, former: Path, root: Path) -> bool:
     files = _sample(folder)
     if _has_the_very_files(former, files):
         return False
-    if _has_the_very_files(root, files):
-        return True
     # Where the folder above is gone too, the drive may just be unplugged, and this be a copy.
     is_gone = not os.path.exists(former) and os.path.isdir(former.parent)
-    if not is_gone or not _has_the_same_text(root, files, _ALIKE):
+    is_alike = is_gone and _has_the_same_text(root, files, _ALIKE)
+    if not is_alike and not _has_the_very_files(root, files):
         return False
     return _inode_of(root) == _known_inode(folder) or not _is_beside(folder, former, files)
 
@@ -95,7 +94,7 @@ def _known_inode(folder: Path) -> bytes:
 
 
 def _has_the_very_files(root: Path, files: list[_File]) -> bool:
-    """A rename keeps each file's stamp, and a copy keeps none."""
+    """A rename keeps each file's stamp. A copy keeps none, except with some tools on Windows."""
     for file in files:
         with suppress(OSError):
             if stamp_of(os.lstat(root / file.path)) == file.stamp:
