@@ -267,3 +267,43 @@ def test_a_private_line_that_is_only_similar_takes_nothing_out(make_world, loses
     world.write("Diary.md", "Had a long call with my sister today. #private\n")
     world.run()
     assert "Things stand" in world.summary()
+
+
+@pytest.mark.parametrize("account", ["", WITH_MODEL])
+def test_a_sentence_added_to_a_private_line_keeps_every_word(make_world, account):
+    files = {**BASE_VAULT, DIARY: "[[Orlen Bakery]] may go bankrupt, and will not pay the order.\n"}
+    world = make_world(files, account=account)
+    world.run()
+    world.wait(minutes=10)
+    world.stop()
+    row = next(row for row in world.summary().split("\n") if "bankrupt" in row)
+    world.edit(CLIENT, row, f"{row} Do not send the 400 € invoice")
+    hide(world)
+    world.run()
+    world.wait(minutes=10)
+    assert "Do not send the 400 € invoice" in world.read(CLIENT)
+    assert quoting(world) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "mark"),
+    [
+        ("> - They may go bankrupt #private", ""),
+        ("> %% they may go bankrupt %%", ""),
+        ("> - They may go bankrupt", " #private"),
+        ("> - bankrupt", " #private"),
+    ],
+)
+def test_a_private_correction_stays_in_its_note_alone(make_world, typed, mark):
+    world = make_world(BASE_VAULT)
+    world.run()
+    world.edit(CLIENT, END, f"{typed}\n{END}")
+    world.run()
+    world.wait(minutes=10)
+    above, _, below = world.read(CLIENT).partition(END)
+    world.write(CLIENT, above + END + below.replace("bankrupt", f"bankrupt{mark}"))
+    world.run()
+    world.wait(minutes=10)
+    assert quoting(world) == ["Orlen Bakery.md"]
+    assert world.read(CLIENT).count("bankrupt") == 1
+    assert "bankrupt" not in world.summary()

@@ -14,6 +14,7 @@ from notesync.model.records import Recorded, Summary
 from notesync.model.subjects import Block, Subject
 from notesync.notes import splice
 from notesync.notes.block import NOTHING_TO_REPORT, make_block
+from notesync.notes.moved_words import may_hide_text
 from notesync.notes.note import Note
 from notesync.plan import record as transitions
 from notesync.plan.picking import Work
@@ -40,12 +41,14 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
         for subject, verdict in queue:
             try:
                 old, note = _as_judged(vault, subject.path)
-                keep_replaced(store, subject, now)
                 if verdict.action is Action.CORRECT:
                     corrected[subject.path] = correction = take_correction(vault, subject)
+                    if not any(map(may_hide_text, correction.passages)):  # the note keeps those
+                        keep_replaced(store, subject, now)
                     new = splice.with_block(note, correction.block)
                     new = splice.with_passages_below_block(new, correction.passages)
                 else:
+                    keep_replaced(store, subject, now)
                     block = _block_for(vault, subject, verdict)
                     new = note if block == note.block else splice.with_block(note, block)
                 if values := properties.wanted(vault, subject, new):

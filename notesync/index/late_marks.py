@@ -34,6 +34,11 @@ class Hidden:
             and is_in_order
         )
 
+    def quotes(self, line: str) -> bool:
+        """Whether it has the whole line, however short."""
+        pairs = pairs_in(line)
+        return pairs <= self._pairs if pairs else bool(telling_words(line) & self.words)
+
 
 def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:
     """The file that the text stood in then, and the subject whose history has it."""

@@ -5,6 +5,7 @@ It runs just before a purge, while the history still says what each line was mad
 """
 
 from collections.abc import Collection, Mapping
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -81,7 +82,9 @@ class Withdrawal:
                 ):
                     cut[line.key] = own
         for entry, summary in edits.items():  # a purge keeps these, for the user's words in them
-            body = masked(without_rows(f"\n{summary.block.body}", cut).removeprefix("\n"))
+            typed = block_lines.split(summary.block.body, ours)
+            marked = {line.key: "" for line in typed if self._text.quotes(line.text)}
+            body = masked(without_rows(f"\n{summary.block.body}", cut | marked).removeprefix("\n"))
             history.restamp(entry, "", replace(summary, block=replace(summary.block, body=body)))
         struck = self._store.record(path).struck
         struck = tuple(claim for claim in struck if _is_borne_out(claim, now, lost))
@@ -95,7 +98,7 @@ class Withdrawal:
         if not block.edited:
             return ""  # another machine wrote it, and from what is unknown
         if before := block_lines.forerunner(line, ours.values()):
-            return _without(line, set(words(before.text))) if lost & set(words(line.text)) else None
+            return _typed_into(before, line, lost) if lost & set(words(line.text)) else None
         is_a_quote = line.is_like_ours and self._text.has(line.text, 0.6)
         return _without(line, self._hidden) if is_a_quote else None
 
@@ -156,9 +159,19 @@ def _is_still_open(line: BlockLine, standing: list[Source]) -> bool:
     )
 
 
+def _typed_into(ours: BlockLine, line: BlockLine, lost: set[str]) -> str:
+    """What the user added to our line. A lone word that both have is theirs, unless it is lost."""
+    was, now = ([tuple(words(word)) for word in each.text.split()] for each in (ours, line))
+    typed = line.text.split()
+    for _, at, size in reversed(SequenceMatcher(None, was, now, False).get_matching_blocks()):
+        if size > 1 or (size and lost.intersection(now[at])):
+            del typed[at : at + size]
+    return " ".join(typed)
+
+
 def _without(line: BlockLine, taken: set[str]) -> str:
-    """The words that the user typed into a line."""
-    return " ".join(word for word in line.text.split() if not taken.issuperset(words(word)))
+    kept = (word for word in line.text.split() if set(words(word)) - taken or not words(word))
+    return " ".join(kept)
 
 
 def _text_of(source: Source) -> str:

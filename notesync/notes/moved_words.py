@@ -10,9 +10,9 @@ from notesync.notes.block_lines import BlockLine, forerunner
 _LEAD = re.compile(r"^[ \t]*>? ?", re.M)
 _OPENING_DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
 _BULLET = re.compile(r"[-*+] +")
-# What means something only at the start of a line, or reaches beyond it.
+# What means something only at the start of a line.
 _STRUCTURE = re.compile(
-    r"^[ \t]*+>?+(?:[ \t]{2,}[-*+\d]| *(?:[#|>=]|\[[^\]]*\]:|\[!|```|~~~))|%%|<!--", re.M
+    r"^[ \t]*+>?+(?:[ \t]{2,}[-*+\d]| *(?:[#|>=]|\[[^\]]*\]:|\[!|```|~~~))", re.M
 )
 
 
@@ -20,9 +20,13 @@ def moved_passages(
     body: str, typed: Sequence[BlockLine], ours: Sequence[BlockLine], today: dt.date
 ) -> list[str]:
     """Plain lines get a date each. Anything more stays as typed, in a quote under the date."""
-    if any(_STRUCTURE.search(line.typed) or private.may_be_in(line.typed) for line in typed):
+    if any(_STRUCTURE.search(line.typed) or may_hide_text(line.typed) for line in typed):
         return [f"{today}:", *_quotes(body.split("\n"), typed)]
     return [_dated(line, forerunner(line, ours), today) for line in typed]
+
+
+def may_hide_text(typed: str) -> bool:
+    return "%%" in typed or "<!--" in typed or private.may_be_in(typed)
 
 
 def _dated(line: BlockLine, before: BlockLine | None, today: dt.date) -> str:
