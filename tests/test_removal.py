@@ -307,3 +307,75 @@ def test_a_private_correction_stays_in_its_note_alone(make_world, typed, mark):
     assert quoting(world) == ["Orlen Bakery.md"]
     assert world.read(CLIENT).count("bankrupt") == 1
     assert "bankrupt" not in world.summary()
+
+
+CALL = "- Call with [[Orlen Bakery]]\n  - they may go bankrupt soon\n"
+ERRANDS = "  - bring samples, price list, brochure, van keys and spare labels tomorrow\n"
+
+
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_one_bullet_of_a_passage_goes_into_hiding(make_world, is_moved):
+    world = make_world({**BASE_VAULT, DIARY: CALL + ERRANDS})
+    world.run()
+    assert "Orlen Bakery.md" in quoting(world)
+    TROUBLES["provider down"](world)
+    if is_moved:
+        world.edit(DIARY, "  - they may go bankrupt soon\n", "")
+        world.append(DIARY, "\n## Private\n\n- they may go bankrupt soon\n")
+    else:
+        world.write(DIARY, CALL.replace("soon", "soon #private"))
+    world.run()
+    assert quoting(world) == []
+
+
+def test_a_correction_to_another_line_may_use_a_private_word(make_world):
+    lines = "[[Orlen Bakery]] invoice 400 is not paid\n\n[[Orlen Bakery]] lost the Friday order.\n"
+    world = make_world({**BASE_VAULT, DIARY: lines})
+    world.run()
+    row = next(row for row in world.summary().split("\n") if "400" in row)
+    world.edit(CLIENT, row, f"{row} Do not chase the invoice until Friday")
+    hide(world)
+    world.run(400)
+    assert "Do not chase the invoice until Friday" in world.read(CLIENT)
+
+
+def test_publishing_keeps_the_words_typed_into_a_line(make_world):
+    world = make_world(FILES)
+    world.run()
+    row = next(row for row in world.summary().split("\n") if "bankrupt" in row)
+    world.edit(CLIENT, row, f"{row} but not before May")
+    world.edit(CLIENT, "status:", "publish: true\nstatus:")
+    world.run(400)
+    assert "but not before May" in world.read(CLIENT)
+    assert "bankrupt" not in world.read(CLIENT)
+
+
+def test_a_note_that_opted_out_loses_the_quote_of_its_own_line(make_world):
+    world = make_world({**BASE_VAULT, CLIENT: BASE_VAULT[CLIENT] + "\nThey may go bankrupt now.\n"})
+    world.run()
+    world.edit(CLIENT, "status: active", "notesync: false")
+    world.run()
+    world.edit(CLIENT, "\nThey may go bankrupt now.\n", "\nThey may go bankrupt now. #private\n")
+    world.run()
+    assert world.read(CLIENT).count("bankrupt") == 1
+
+
+def test_git_hides_a_source_while_the_state_is_lost(make_world):
+    world = make_world(FILES)
+    world.run()
+    TROUBLES["provider down"](world)
+    world.lose_state()
+    world.write(".git/HEAD", "ref: refs/heads/main\n")
+    world.write(".gitignore", DIARY)
+    world.run()
+    assert "bankrupt" not in world.read(CLIENT)
+
+
+def test_a_password_typed_below_its_label_in_a_block_is_not_sent(make_world):
+    world = make_world(BASE_VAULT)
+    world.run()
+    world.edit(CLIENT, END, f"> - wifi password:\n> - Hunter77x\n{END}")
+    world.run(400)
+    assert "Hunter77x" in world.read(CLIENT)
+    assert "wifi password" in world.everything_sent()
+    assert "Hunter77x" not in world.everything_sent()

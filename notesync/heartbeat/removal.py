@@ -10,6 +10,7 @@ from notesync.formats import is_note
 from notesync.heartbeat import properties
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.write_back import rewrite
+from notesync.index.late_marks import telling_words
 from notesync.index.withdraw import blocks_in
 from notesync.model.records import Cut
 from notesync.notes import block_lines, splice
@@ -90,12 +91,14 @@ def _all_of_ours(vault: Vault, path: str, text: str) -> dict[str, str]:
     known = {line.key: "" for block in past for line in block_lines.split(block.body)}
     if path not in store.subjects:
         return known  # no copy of the edit is kept, so only what is surely ours can go
-    lines = (line for block in owned_blocks(text) for line in block_lines.split(block.body, known))
+    lines = [line for block in owned_blocks(text) for line in block_lines.split(block.body, known)]
     written = [line for block in past for line in block_lines.split(block.body)]
-    changed = (line for line in lines if line.is_like_ours)
-    return known | {
-        line.key: "" for line in changed if not written or block_lines.forerunner(line, written)
-    }
+    for line in lines:
+        if before := block_lines.forerunner(line, written):
+            known[line.key] = block_lines.typed_into(before, line, telling_words(before.text))
+        elif line.is_like_ours and not written:
+            known[line.key] = ""
+    return known
 
 
 def _without_properties(vault: Vault, before: Note, after: Note, cut: Cut) -> bytes:

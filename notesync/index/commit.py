@@ -35,7 +35,7 @@ class Commit:
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
-        self.hidden = Purge(catalog.store)
+        self.hidden = Purge(catalog.store, self.is_first)
         self.rollovers = Rollovers(catalog.store)
 
     def commit(self, everything: bool) -> set[str]:
@@ -54,7 +54,7 @@ class Commit:
         self.hidden.follow_moves()
         if self.is_first:
             self._assess()
-        self.hidden.follow_late_marks(self.is_first)
+        self.hidden.follow_late_marks()
         if self.hidden:
             self.touched |= self.hidden.purge(self.catalog.root, self.now)
         if self.hidden or not self.is_first:

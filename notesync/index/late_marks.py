@@ -3,9 +3,11 @@
 The index then no longer ties the line to any subject, so it is known by its words.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from notesync.model.sources import Source
 from notesync.notes.block import lines_of
 from notesync.notes.links import ANY_LINK
 from notesync.plan.verdict import is_current
@@ -16,6 +18,7 @@ from notesync.words import FUNCTION_WORDS
 _Pairs = set[tuple[str, str]]
 _FEWEST_WORDS = 3  # a shorter line is too easily in any text
 _MOST_CLUES = 2000
+_PART_END = re.compile(r"\n|(?<=[.!?;]) ")
 
 
 class Hidden:
@@ -39,6 +42,12 @@ class Hidden:
         pairs = pairs_in(line)
         return pairs <= self._pairs if pairs else bool(telling_words(line) & self.words)
 
+    def parts_of(self, text: str) -> Iterator[str]:
+        """Those that it has. A bullet or a sentence can be hidden without the rest."""
+        for part in {text, *_PART_END.split(text)}:
+            if self.has(part) or (len(telling_words(part)) > 1 and self.quotes(part)):
+                yield part
+
 
 def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:
     """The file that the text stood in then, and the subject whose history has it."""
@@ -50,7 +59,7 @@ def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:
             changes = (c for _, summary in store.history.of(subject) for c in summary.changes)
             past |= {(c.path, line) for c in changes for line in (c.before, c.after)}
         for path, line in past:
-            if hidden.has(line) and not _still_stands(store, subject, path, line):
+            if any(not _still_stands(store, subject, path, part) for part in hidden.parts_of(line)):
                 yield path, subject
 
 
@@ -59,7 +68,12 @@ def _still_stands(store: Store, subject: str, path: str, line: str) -> bool:
     sources = [source for found in store.sources.from_file(path).values() for source in found]
     if subject in store.subjects and not store.subjects[subject].is_overview:
         sources += store.sources.of(subject)
-    return Hidden("\n".join(source.text for source in sources)).has(line)
+    return is_in(sources, line)
+
+
+def is_in(sources: list[Source], line: str) -> bool:
+    standing = Hidden("\n".join(source.text for source in sources))
+    return standing.has(line) or standing.quotes(line)
 
 
 def in_found_blocks(store: Store, texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:

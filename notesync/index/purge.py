@@ -8,8 +8,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from notesync.index import late_marks
-from notesync.index.git_boundary import set_withheld, share_a_repository, withheld
-from notesync.index.late_marks import pairs_in
+from notesync.index.git_boundary import may_feed, set_withheld, share_a_repository, withheld
+from notesync.index.late_marks import Hidden, is_in, pairs_in
 from notesync.index.parsed_file import Extract
 from notesync.index.stored_secrets import Exposure, exposures, typed_over
 from notesync.index.upgrade import READER
@@ -29,8 +29,8 @@ Changed = tuple[list[Source], list[Source]]
 class Purge:
     """What one scan finds to have gone into hiding."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, is_first: bool) -> None:
+        self._store, self._is_first = store, is_first
         self.files: set[str] = set()  # hidden whole
         self._losers: dict[str, set[str]] = {}  # the subjects that lost a part of each file
         self._edited: list[tuple[str, str, list[Source], list[Source]]] = []
@@ -80,7 +80,7 @@ class Purge:
             parts = tuple(sorted(file.withheld))
             set_withheld(self._store, file.path, replace(before, parts=parts))
         if before.ignored_by:
-            self._ignored_by_git.add(file.path)
+            self._collect_ignored_by_git(file)
         if file.hidden_text:
             self._texts.append(file.hidden_text)
         lost = self._lost_anchors.get(file.path)
@@ -89,15 +89,23 @@ class Purge:
             for path, subjects in lost.items():
                 self._lose(path, subjects)
 
+    def _collect_ignored_by_git(self, file: Extract) -> None:
+        self._ignored_by_git.add(file.path)
+        if self._is_first:  # no history says who quotes it, so its lines count as newly marked
+            barred = (s for s in file.sources if not may_feed(self._store, file.path, s))
+            if text := "\n".join({each.text for s in barred for each in file.sources[s]}):
+                self._newly_marked[file.path] = f"{self._newly_marked.get(file.path, '')}\n{text}"
+                self._texts.append(text)
+
     def follow_moves(self) -> None:
         """When every file has been collected."""
         self._follow_lines()
         self._follow_git()
 
-    def follow_late_marks(self, is_first: bool) -> None:
+    def follow_late_marks(self) -> None:
         """In a first scan, it must be known which blocks are current."""
         store, marked = self._store, self._newly_marked
-        if is_first:
+        if self._is_first:
             found = late_marks.in_found_blocks(store, marked)
         else:
             found = late_marks.in_the_past(store, "\n".join(marked.values()))
@@ -117,11 +125,12 @@ class Purge:
         if not (self._edited and self._texts):
             return
         text = "\n".join(self._texts)
-        hidden, pairs = set(words(text)), pairs_in(text)
+        hidden, pairs, parts_of = set(words(text)), pairs_in(text), Hidden(text).parts_of
         for path, subject, old, new in self._edited:
             # Much hidden text has any common word, so the words must be in their order too.
             moved = [source for source in old if _mostly_in(pairs_in(source.text), pairs)]
-            if _went_into_hiding(moved, new, hidden):
+            parts = (part for source in _gone(old, new) for part in parts_of(source.text))
+            if _went_into_hiding(moved, new, hidden) or any(not is_in(new, p) for p in parts):
                 self._lose(path, [subject])
 
     def compare_for_former_subjects(self, file: Extract) -> None:
@@ -156,7 +165,8 @@ class Purge:
             quoted = (store.history.subjects_quoting(quoted) & named) | feeding
             subjects |= quoted
             named -= quoted
-        Withdrawal(root, store, {*files, *self._losers}, "\n".join(self._texts), now).of(subjects)
+        withdrawal = Withdrawal(root, store, {*files, *self._losers}, "\n".join(self._texts), now)
+        withdrawal.of(subjects, files)
         for subject in subjects:
             _forget(store, subject)
             if subject in store.subjects and store.subjects[subject].is_overview:
@@ -168,10 +178,13 @@ def _went_into_hiding(before: list[Source], after: list[Source], hidden: set[str
     """Whether the words that left a file's sources are among the hidden ones."""
     if not hidden:
         return False
-    staying = {source.id for source in after}
     kept = {word for source in after for word in words(source.text)}
-    gone = (source for source in before if source.id not in staying)
-    return any(_mostly_in(set(words(source.text)) - kept, hidden) for source in gone)
+    return any(_mostly_in(set(words(s.text)) - kept, hidden) for s in _gone(before, after))
+
+
+def _gone(before: list[Source], after: list[Source]) -> list[Source]:
+    staying = {source.id for source in after}
+    return [source for source in before if source.id not in staying]
 
 
 def _mostly_in(part: set[T], whole: set[T]) -> bool:

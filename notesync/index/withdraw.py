@@ -5,7 +5,6 @@ It runs just before a purge, while the history still says what each line was mad
 """
 
 from collections.abc import Collection, Mapping
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -39,12 +38,13 @@ class Withdrawal:
         self._names = {name for path in files for name in _names_of(links.title_of(path))}
         self._is_partly_hidden = all(path in store.files.stamps for path in files) and bool(hidden)
 
-    def of(self, purged: Collection[str]) -> None:
+    def of(self, purged: Collection[str], hidden_whole: Collection[str]) -> None:
         """Old briefs and former subjects have blocks too, so every note is looked at."""
         store = self._store
         others = (path for path in store.files.stamps if path not in store.subjects)
         for path in {*purged, *filter(is_note, others)}:
-            is_itself_hidden = path not in store.subjects and set(self._files) <= {path}
+            is_the_only_one = path in hidden_whole and len(self._files) == 1
+            is_itself_hidden = is_the_only_one and path not in store.subjects
             blocks = [] if is_itself_hidden else blocks_in(self._root, path)
             if path in purged and not is_itself_hidden:
                 lines, spared = self._by_history(path, blocks)
@@ -98,7 +98,8 @@ class Withdrawal:
         if not block.edited:
             return ""  # another machine wrote it, and from what is unknown
         if before := block_lines.forerunner(line, ours.values()):
-            return _typed_into(before, line, lost) if lost & set(words(line.text)) else None
+            is_quoted = lost.intersection(words(before.text), words(line.text))
+            return block_lines.typed_into(before, line, lost) if is_quoted else None
         is_a_quote = line.is_like_ours and self._text.has(line.text, 0.6)
         return _without(line, self._hidden) if is_a_quote else None
 
@@ -157,16 +158,6 @@ def _is_still_open(line: BlockLine, standing: list[Source]) -> bool:
     return line.is_open_item and (
         not line.citations or any(said <= set(words(t.text)) for t in tasks)
     )
-
-
-def _typed_into(ours: BlockLine, line: BlockLine, lost: set[str]) -> str:
-    """What the user added to our line. A lone word that both have is theirs, unless it is lost."""
-    was, now = ([tuple(words(word)) for word in each.text.split()] for each in (ours, line))
-    typed = line.text.split()
-    for _, at, size in reversed(SequenceMatcher(None, was, now, False).get_matching_blocks()):
-        if size > 1 or (size and lost.intersection(now[at])):
-            del typed[at : at + size]
-    return " ".join(typed)
 
 
 def _without(line: BlockLine, taken: set[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from difflib import SequenceMatcher
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from notesync.notes.block import (
     unquoted,
 )
 from notesync.notes.regions import MARKER
-from notesync.text import likeness, short_hash
+from notesync.text import likeness, short_hash, words
 
 _OPENS_A_LINE = re.compile(r"[ \t>]*[-*+][ \t]")
 _BOLD = re.compile(r"(\*\*|__)((?:(?!\1).)*)\1")
@@ -101,6 +102,16 @@ def forerunner(line: BlockLine, ours: Iterable[BlockLine]) -> BlockLine | None:
     scored = ((likeness(line.text, each.text), each) for each in ours if line.is_like_ours)
     score, closest = max(scored, key=lambda pair: pair[0], default=(0, None))
     return closest if score >= 0.4 else None
+
+
+def typed_into(ours: BlockLine, line: BlockLine, private: set[str]) -> str:
+    """What the user added to our line. A lone word that both have is theirs, unless private."""
+    was, now = ([tuple(words(word)) for word in each.text.split()] for each in (ours, line))
+    typed = line.text.split()
+    for _, at, size in reversed(SequenceMatcher(None, was, now, False).get_matching_blocks()):
+        if size > 1 or (size and private.intersection(now[at])):
+            del typed[at : at + size]
+    return " ".join(typed)
 
 
 def joined(lines: Sequence[BlockLine], is_digest: bool) -> str:

@@ -45,8 +45,11 @@ _LEAD = re.compile(
     rf"|[*_]{{0,3}}(?:,| to)?{_GAP}++",
     re.I,
 )
+_OTHER_SENSE = r".(?i:manager|policy|hash|hint|library|algorithm|header|standard)"
+_REST_OF_SENTENCE = re.compile(rf"(?!{_OTHER_SENSE})(?:(?![.!?;] ).){{1,120}}")
+_STATED = re.compile(r"(?: (?:is|was|be|to|from|now|ist|lautet|jetzt|auf)|:) (?:my )?[`\"']?", re.I)
 _QUALIFIER = re.compile(
-    r"(?!.(?i:manager|policy|hash|hint|library|algorithm|header|standard))"
+    rf"(?!{_OTHER_SENSE})"
     r"(?:(?:\\?_|-)[^\W_]{1,20}+|(?P<spaced> [^\W_][\w.-]{0,30}+)){1,3}"
     r"[*_`\"']{0,3} ?(?:=|::?(?!//))[*_]{0,3}[ \t]*+"
 )
@@ -91,7 +94,18 @@ def _after(text: str, label: re.Match[str]) -> Span | None:
     if text.startswith("=", label.end()) and _follows(_IN_QUERY, label):
         return _in_address(text, label)
     lead = _LEAD.match(text, label.end())
-    return (lead and _value(text, label, lead)) or _after_qualifier(text, label)
+    span = (lead and _value(text, label, lead)) or _after_qualifier(text, label)
+    return span or _in_sentence(text, label)
+
+
+def _in_sentence(text: str, label: re.Match[str]) -> Span | None:
+    """Any wording may lie between, as in "the password they gave me is …"."""
+    sentence = label["password"] and _REST_OF_SENTENCE.match(text, label.end())
+    for stated in _STATED.finditer(text, *sentence.span()) if sentence else ():
+        word = _WORD.match(text, stated.end())
+        if word and is_unmistakable(word[0].strip("*_")):
+            return _bare(word)
+    return None
 
 
 def _in_address(text: str, label: re.Match[str]) -> Span | None:

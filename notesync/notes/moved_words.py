@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 
-from notesync.notes import private, tasks
+from notesync.notes import private, secrets, tasks
 from notesync.notes.block_lines import BlockLine, forerunner
 
 _LEAD = re.compile(r"^[ \t]*>? ?", re.M)
@@ -20,7 +20,9 @@ def moved_passages(
     body: str, typed: Sequence[BlockLine], ours: Sequence[BlockLine], today: dt.date
 ) -> list[str]:
     """Plain lines get a date each. Anything more stays as typed, in a quote under the date."""
-    if any(_STRUCTURE.search(line.typed) or may_hide_text(line.typed) for line in typed):
+    text = "\n".join(line.typed for line in typed)
+    may_part_a_secret = len(typed) > 1 and secrets.find(text)  # from its label, by a date
+    if _STRUCTURE.search(text) or may_hide_text(text) or may_part_a_secret:
         return [f"{today}:", *_quotes(body.split("\n"), typed)]
     return [_dated(line, forerunner(line, ours), today) for line in typed]
 

@@ -19,6 +19,8 @@ MASKED = [
         (line, "Tr0ub4dor&3x")
         for line in (
             "admin password is {}",
+            "the password they gave me is {}",
+            "the password for the [[Orlen Bakery]] shop admin panel is {}",
             "admin password is {}, says Ilse",
             "the password for the staging site is now {}.",
             "Password: {}",
@@ -109,6 +111,8 @@ MASKED = [
     ("card number: 4111 1111 1111 1112", "4111 1111 1111 1112"),
 ]
 ORDINARY = [
+    "The password that they sent is wrong. The server is srv01prod",
+    "The password manager that they use is KeePass2xc",
     "The password page is broken",
     "The password is wrong, and the token is expired.",
     "Their password was reset on Monday",
@@ -247,3 +251,8 @@ def test_what_is_masked_is_not_found_again():
 )
 def test_a_plain_word_after_a_label_stays_where_it_is_only_talk(line):
     assert secrets.masked(line) == line
+
+
+def test_an_old_and_a_new_password_are_both_masked():
+    line = "changed the password from {} to {} for Tern"
+    assert secrets.masked(line.format("Old11abc", "Hunter23x")) == line.format(*["[masked]"] * 2)
