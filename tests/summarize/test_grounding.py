@@ -81,6 +81,8 @@ TRUE = {
     "Марта Орлен и Павел ждут 500000 руб.": ["Мартой Орлен и Павлом, 500 тыс. руб. до 4 марта."],
     "Marta Kowalska i Paweł czekają.": ["Decyzja Marty Kowalskiej zapadnie z Pawłem."],
     "The workshop runs 12-14 March, or May 20–22.": ["It starts on 12 March, or ends on May 22."],
+    "audit window jun1-nov30, for 2023-25": ["From June 1 to November 30, for 2023 to 2025."],
+    "Jahre 23-25": ["For 2023 to 2025."],
     "Son 18000 EUR, de 2000000.": ["Son 18 mil euros.", "Het is € 2 miljoen.", "It is 20 lakh."],
     "견적은 35000000원.": ["견적은 3천500만 원."],
     "Angebot raus. Vertrag prüfen.": ["Angebot versandt, Vertragsprüfung steht aus."],
@@ -144,6 +146,14 @@ def grounds(text, **options):
 @pytest.mark.parametrize(("source", "said"), [(s, said) for s in TRUE for said in TRUE[s]])
 def test_a_true_fact_in_another_spelling_passes(source, said):
     assert grounds(source).missing(said) == []
+
+
+def test_one_source_may_move_a_day_that_another_gives_in_figures():
+    texts = ("cutover 4/14", "cutover slips a wk")
+    day = dt.date(2031, 3, 4)
+    both = Grounds([Source(t, SourceType.PASSAGE, "day.md", 1, t, "day", day) for t in texts])
+    assert both.missing("It is on April 21.") == []
+    assert both.missing("It is on April 22.") == ["April 22"]
 
 
 @pytest.mark.parametrize(("source", "said", "terms"), INVENTED)

@@ -36,7 +36,8 @@ SMALL_COUNT = 12  # up to here, a bare number may be the writer's own count
 _FEW_DAYS = 30
 _FEW_SOURCES = _FEW_SUMS = 4
 _LEAST_SUM = 32  # a smaller number may be a day
-_SHORT_YEAR = re.compile(r"(?:['’/]|[a-zA-Z] ?|(?<=\b\d\d)[-–])(\d\d)\b")  # Aug '25, FY27, 23-25
+# Aug '25, FY27 and 2023-25
+_SHORT_YEAR = re.compile(r"(?:['’/]|[a-zA-Z] ?|(?<=\d\d)(?<!-\d\d)[-–](?!\d\d-))(\d\d)\b")
 _GERMAN = ("german", "deutsch", "de")
 _TIME = re.compile(r"(?i)(?<![\d.,])(\d\d?)(?:[:.h](\d\d))? ?(p\.?m\b)?")
 
@@ -165,7 +166,9 @@ class Grounds:
     @cached_property
     def _days(self) -> set[Day]:
         # One source may move a day that another gives, but only in a claim that cites few.
-        spelled = self._spelled_days if len(self._spelled_days) < _FEW_DAYS else ()
+        in_figures = (day for _, days in shorthand.days_in_figures(self._text) for day in days)
+        given = self._spelled_days | {(None, *day) for day in in_figures}
+        spelled = given if len(given) < _FEW_DAYS else ()
         meant = (shorthand.days_meant(spaced(s.text), s.date, spelled) for s in self._sources)
         return self._spelled_days.union(*meant)
 

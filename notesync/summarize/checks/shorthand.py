@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from notesync.notes.dates import MONTHS
 from notesync.notes.relative_dates import WEEKDAYS, Relative, resolve_relative
 from notesync.summarize.checks.facts import ENGLISH_NUMBERS, Day
 from notesync.text import fold, words
@@ -14,6 +15,7 @@ _SPELLED_OUT = {"xmas": "christmas", "nye": "new year eve", "gcal": "google cale
 _LETTERS = re.compile(r"[^\W\d_]+")
 _VOWEL = re.compile("[aeiou]")
 _TWO_NUMBERS = re.compile(r"(?<![\d/.,])(\d\d?)[/.](\d\d?)(?![\d/])")  # 4/14, 14/4 and 15.5.
+_MONTH_THEN_DAY = re.compile(r"\b([a-z]{3,9})(\d\d?)\b", re.I)  # jun1
 _DAY_ALONE = re.compile(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|\.(?!\d)|[日号])|\b(?:le|el|il) (\d\d?)\b")
 _SPAN = re.compile(
     rf"\b(\d{{1,3}}|an?|{'|'.join(ENGLISH_NUMBERS)}) ?(?:more |extra )?"
@@ -40,6 +42,7 @@ def days_meant(text: str, written: dt.date | None, spelled: Collection[Day]) -> 
     days: set[Day] = set()
     for one, other in _TWO_NUMBERS.findall(text):
         days |= {(None, int(one), int(other)), (None, int(other), int(one))}
+    days |= {(None, MONTHS.get(fold(m), 0), int(d)) for m, d in _MONTH_THEN_DAY.findall(text)}
     if written:
         with suppress(OverflowError, ValueError):  # a note dated at the end of the calendar
             near = set(_near(text, written))
