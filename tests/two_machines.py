@@ -6,6 +6,7 @@ Run many seeds with `python -m tests.two_machines FIRST LAST`.
 import os
 import random
 import sys
+import time
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -55,8 +56,13 @@ class Week:
             self.let_pass(wait)
             self.type(self.machines[number % len(self.machines)], path, line)
         self.let_pass(8 * 3600)
+        if self.is_near_midnight():  # a task turns overdue, and its note is still on its way
+            self.let_pass(12 * 3600)
         self.check()
         return sum(len(machine.model.prompts) for machine in self.machines)
+
+    def is_near_midnight(self):
+        return not 7 <= time.localtime(self.now).tm_hour < 23
 
     def type(self, machine, path, line):
         """Only where all their earlier text has arrived, so that any loss is notesync's doing."""
