@@ -68,7 +68,11 @@ def test_the_digest_touches_no_network(make_world):
 import os, sys
 from notesync.cli import main
 NETWORK = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
-sys.addaudithook(lambda event, _: event in NETWORK and os._exit(9))
+def refuse(event, _):
+    # Windows makes a socket pair, with which a run wakes itself, by connecting to itself.
+    if event in NETWORK and "socketpair" not in sys._getframe(1).f_code.co_name:
+        os._exit(9)
+sys.addaudithook(refuse)
 vault = sys.argv[1]
 for command in (["init", "--yes"], ["run", "--once"], ["status"]):
     sys.argv[1:] = [*command, "--vault", vault]

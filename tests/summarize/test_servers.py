@@ -105,7 +105,9 @@ def test_a_prompt_that_ollama_refuses_or_that_leaves_no_room_is_too_long(ask, ol
 
 
 @pytest.mark.parametrize(("window", "kept"), [(4096, 4096), (4096, 2050), (2048, 2048)])
-def test_a_reply_to_a_cut_prompt_is_never_accepted(served, server, window, kept):
+def test_a_reply_to_a_cut_prompt_is_never_accepted(served, server, monkeypatch, window, kept):
+    monkeypatch.setattr("notesync.summarize.selection.FULL_TOKENS", 8000)  # well past each window
+
     def cutting(prompt):
         text = server.model.usual(prompt)
         return Answer(text, "", kept, 5) if len(prompt.user) // 3 > window else text
