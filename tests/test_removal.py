@@ -379,3 +379,28 @@ def test_a_password_typed_below_its_label_in_a_block_is_not_sent(make_world):
     assert "Hunter77x" in world.read(CLIENT)
     assert "wifi password" in world.everything_sent()
     assert "Hunter77x" not in world.everything_sent()
+
+
+@pytest.mark.parametrize(
+    ("bullet", "private"),
+    [
+        ("[[Ilse Brandt]]", "Ilse Brandt of [[Orlen Bakery]] upset me"),
+        ("book a table", "book a table for our anniversary"),
+    ],
+)
+def test_a_private_line_that_shares_two_words_purges_nothing(make_world, bullet, private):
+    world = make_world({**BASE_VAULT, DIARY: f"{CALL}  - {bullet}\n"})
+    world.run()
+    world.write(DIARY, CALL)
+    world.run(400)
+    world.write("Journal/2031-03-01.md", f"- {private} #private\n")
+    assert world.run(400) == NOTHING
+
+
+def test_a_private_bullet_of_two_words_goes(make_world):
+    world = make_world({**BASE_VAULT, DIARY: f"- [[Orlen Bakery]]\n  - nearly bankrupt\n{ERRANDS}"})
+    world.run()
+    TROUBLES["provider down"](world)
+    world.write(DIARY, "- [[Orlen Bakery]]\n  - nearly bankrupt #private\n")
+    world.run()
+    assert quoting(world) == []

@@ -4,10 +4,12 @@ The index then no longer ties the line to any subject, so it is known by its wor
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from itertools import chain, pairwise
 
 from notesync.model.sources import Source
+from notesync.notes import private
 from notesync.notes.block import lines_of
 from notesync.notes.links import ANY_LINK
 from notesync.plan.verdict import is_current
@@ -25,7 +27,12 @@ class Hidden:
     """Text that has become private."""
 
     def __init__(self, text: str) -> None:
-        self.words, self._pairs = telling_words(text), pairs_in(text)
+        self.words, self._pairs, self._text = telling_words(text), pairs_in(text), text
+
+    @classmethod
+    def of(cls, sources: Iterable[Source]) -> "Hidden":
+        """For asking the same of text that is in the open."""
+        return cls("\n".join(source.text for source in sources))
 
     def has(self, line: str, share: float = 0.8) -> bool:
         """Whether it has that share of the line's words, many of them in order. Links aside."""
@@ -42,38 +49,41 @@ class Hidden:
         pairs = pairs_in(line)
         return pairs <= self._pairs if pairs else bool(telling_words(line) & self.words)
 
+    def has_part(self, part: str) -> bool:
+        """A short one must be all of a bullet or a sentence here."""
+        return self.has(part) or _said_in(part) in self._short_parts
+
     def parts_of(self, text: str) -> Iterator[str]:
         """Those that it has. A bullet or a sentence can be hidden without the rest."""
-        for part in {text, *_PART_END.split(text)}:
-            if self.has(part) or (len(telling_words(part)) > 1 and self.quotes(part)):
-                yield part
+        return filter(self.has_part, {text, *_PART_END.split(text)})
+
+    @cached_property
+    def _short_parts(self) -> set[frozenset[str]]:
+        parts = map(_said_in, _PART_END.split(self._text))
+        return {said for said in parts if 1 < len(said) < _FEWEST_WORDS}
+
+
+def _said_in(part: str) -> frozenset[str]:
+    return frozenset(telling_words(ANY_LINK.sub(" ", private.without_tags(part))))
 
 
 def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:
     """The file that the text stood in then, and the subject whose history has it."""
     hidden, rows = Hidden(text), [row.split() for row in text.split("\n")]
     clues = {" ".join(row[at : at + 3]) for row in rows for at in range(len(row) - 2)}
+    in_file = cache(lambda path: Hidden.of(chain(*store.sources.from_file(path).values())))
     for subject in store.history.subjects_saying(sorted(clues, key=len)[-_MOST_CLUES:]):
         past = {(s.path, s.text) for s in store.history.basis(subject) if not s.child}
-        if subject not in store.subjects or not store.subjects[subject].is_overview:
+        is_overview = subject in store.subjects and store.subjects[subject].is_overview
+        if not is_overview:
             changes = (c for _, summary in store.history.of(subject) for c in summary.changes)
             past |= {(c.path, line) for c in changes for line in (c.before, c.after)}
-        for path, line in past:
-            if any(not _still_stands(store, subject, path, part) for part in hidden.parts_of(line)):
-                yield path, subject
-
-
-def _still_stands(store: Store, subject: str, path: str, line: str) -> bool:
-    """The same words may be in the open too. An overview's sources are only copies."""
-    sources = [source for found in store.sources.from_file(path).values() for source in found]
-    if subject in store.subjects and not store.subjects[subject].is_overview:
-        sources += store.sources.of(subject)
-    return is_in(sources, line)
-
-
-def is_in(sources: list[Source], line: str) -> bool:
-    standing = Hidden("\n".join(source.text for source in sources))
-    return standing.has(line) or standing.quotes(line)
+        if found := {(path, part) for path, line in past for part in hidden.parts_of(line)}:
+            # The same words may be in the open too. An overview's sources are only copies.
+            standing = Hidden.of(store.sources.of(subject) if not is_overview else ())
+            for path, part in found:
+                if not (standing.has_part(part) or in_file(path).has_part(part)):
+                    yield path, subject
 
 
 def in_found_blocks(store: Store, texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:

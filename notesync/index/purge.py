@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from notesync.index import late_marks
 from notesync.index.git_boundary import may_feed, set_withheld, share_a_repository, withheld
-from notesync.index.late_marks import Hidden, is_in, pairs_in
+from notesync.index.late_marks import Hidden, pairs_in
 from notesync.index.parsed_file import Extract
 from notesync.index.stored_secrets import Exposure, exposures, typed_over
 from notesync.index.upgrade import READER
@@ -129,8 +129,9 @@ class Purge:
         for path, subject, old, new in self._edited:
             # Much hidden text has any common word, so the words must be in their order too.
             moved = [source for source in old if _mostly_in(pairs_in(source.text), pairs)]
-            parts = (part for source in _gone(old, new) for part in parts_of(source.text))
-            if _went_into_hiding(moved, new, hidden) or any(not is_in(new, p) for p in parts):
+            parts = {part for source in _gone(old, new) for part in parts_of(source.text)}
+            lost_a_part = parts and not all(map(Hidden.of(new).has_part, parts))
+            if lost_a_part or _went_into_hiding(moved, new, hidden):
                 self._lose(path, [subject])
 
     def compare_for_former_subjects(self, file: Extract) -> None:

@@ -45,11 +45,17 @@ _LEAD = re.compile(
     rf"|[*_]{{0,3}}(?:,| to)?{_GAP}++",
     re.I,
 )
-_OTHER_SENSE = r".(?i:manager|policy|hash|hint|library|algorithm|header|standard)"
-_REST_OF_SENTENCE = re.compile(rf"(?!{_OTHER_SENSE})(?:(?![.!?;] ).){{1,120}}")
-_STATED = re.compile(r"(?: (?:is|was|be|to|from|now|ist|lautet|jetzt|auf)|:) (?:my )?[`\"']?", re.I)
+# After any other word, it is "password reset" or some such thing.
+_REST_OF_SENTENCE = re.compile(
+    r"(?= (?:that|which|i|we|you|he|she|they|for|of|to|on|at|from|für|von) )"
+    r"(?:(?![.!?;] ).){1,120}",
+    re.I,
+)
+_STATED = re.compile(r"(?: (?:is|was|be|now|ist|lautet|jetzt)|:) [`\"']?(?!#)", re.I)
+_CHANGED = re.compile(r"\b(?:chang|set|reset|updat)\w* (?:\S+ ){0,3}$", re.I)
+_FROM_OR_TO = re.compile(rf"{_STATED.pattern}| (?:from|to) [`\"']?(?!#)", re.I)
 _QUALIFIER = re.compile(
-    rf"(?!{_OTHER_SENSE})"
+    r"(?!.(?i:manager|policy|hash|hint|library|algorithm|header|standard))"
     r"(?:(?:\\?_|-)[^\W_]{1,20}+|(?P<spaced> [^\W_][\w.-]{0,30}+)){1,3}"
     r"[*_`\"']{0,3} ?(?:=|::?(?!//))[*_]{0,3}[ \t]*+"
 )
@@ -101,7 +107,10 @@ def _after(text: str, label: re.Match[str]) -> Span | None:
 def _in_sentence(text: str, label: re.Match[str]) -> Span | None:
     """Any wording may lie between, as in "the password they gave me is …"."""
     sentence = label["password"] and _REST_OF_SENTENCE.match(text, label.end())
-    for stated in _STATED.finditer(text, *sentence.span()) if sentence else ():
+    if not sentence:
+        return None
+    cue = _FROM_OR_TO if _follows(_CHANGED, label) else _STATED
+    for stated in cue.finditer(text, *sentence.span()):
         word = _WORD.match(text, stated.end())
         if word and is_unmistakable(word[0].strip("*_")):
             return _bare(word)

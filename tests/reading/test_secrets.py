@@ -111,6 +111,8 @@ MASKED = [
     ("card number: 4111 1111 1111 1112", "4111 1111 1111 1112"),
 ]
 ORDINARY = [
+    "Password sync from Office365 is broken",
+    "Switch password storage to Argon2id",
     "The password that they sent is wrong. The server is srv01prod",
     "The password manager that they use is KeePass2xc",
     "The password page is broken",
