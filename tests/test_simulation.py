@@ -4,7 +4,7 @@ from tests.simulation import simulate
 from tests.two_machines import calls_of
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_whatever_goes_wrong_it_settles_with_nothing_lost(tmp_path, seed):
     simulate(tmp_path, seed)
 

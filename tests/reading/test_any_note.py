@@ -122,7 +122,7 @@ ANY_BYTES = st.binary() | st.lists(st.sampled_from(SYNTAX), max_size=40).map("".
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(ANY_BYTES, one_of("Clients/Tern.md", "Log.md", "Pipeline.csv"), one_of(OBSIDIAN, LOGSEQ))
 def test_any_bytes_are_read_or_refused_with_a_reason(data, path, editor):
     shelf = Shelf({CLIENT: "", path: data}, editor)

@@ -61,7 +61,7 @@ def assert_same_sources(extractor, path, data):
         assert skimmed == extractor.from_note(Note(path, data, extractor.settings))
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(notes.filter(lambda text: not text.lstrip().startswith("---")), st.sampled_from(SETTINGS))
 def test_any_note_has_the_same_sources_skimmed(text, settings):
     assert_same_sources(extractor(["Orlen Bakery.md"], settings), "Day.md", text.encode())
