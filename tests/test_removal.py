@@ -404,3 +404,24 @@ def test_a_private_bullet_of_two_words_goes(make_world):
     world.write(DIARY, "- [[Orlen Bakery]]\n  - nearly bankrupt #private\n")
     world.run()
     assert quoting(world) == []
+
+
+def test_deleting_words_that_an_old_comment_has_too_keeps_the_history(make_world):
+    comment = "\n%% Template: list who came, decisions and next steps %%\n"
+    world = make_world({**BASE_VAULT, DIARY: f"{CALL}  - Next steps\n{comment}"})
+    world.run()
+    world.write(DIARY, CALL + comment)
+    world.run(400)
+    assert len(list(world.vault.store.history.of(CLIENT))) == 2
+
+
+def test_a_line_that_is_pasted_under_private_and_then_deleted_goes(make_world):
+    world = make_world(FILES)
+    world.run()
+    private = f"\n## Private\n\n{FILES[DIARY]}"
+    world.append(DIARY, private)
+    world.run()
+    TROUBLES["provider down"](world)
+    world.write(DIARY, private)
+    world.run()
+    assert quoting(world) == []

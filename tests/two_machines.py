@@ -16,6 +16,7 @@ from tests.world import NOTHING
 FILES = {f"Clients/{name}.md": f"---\nstatus: active\n---\nAbout {name}.\n" for name in NAMES}
 FILES |= {"Journal/2031-03-03.md": "", "Journal/2031-03-04.md": ""}
 SECOND = 10**9
+LONGEST_LAG = 1200
 
 
 def script(seed):
@@ -58,11 +59,13 @@ class Week:
         self.let_pass(8 * 3600)
         if self.is_near_midnight():  # a task turns overdue, and its note is still on its way
             self.let_pass(12 * 3600)
+        for _ in range(3):
+            self.let_pass(LONGEST_LAG + 60 if self.in_transit else 0)
         self.check()
         return sum(len(machine.model.prompts) for machine in self.machines)
 
     def is_near_midnight(self):
-        return not 7 <= time.localtime(self.now).tm_hour < 23
+        return not 7 <= time.localtime(self.now).tm_hour < 22
 
     def type(self, machine, path, line):
         """Only where all their earlier text has arrived, so that any loss is notesync's doing."""
@@ -100,7 +103,7 @@ class Week:
             for path in FILES if source is not target else ():
                 if self.sent.get((source, path)) != (version := self.version(source, path)):
                     self.sent[source, path] = version
-                    lag = self.random.choice([1, 1, 30, 300, 1200])
+                    lag = self.random.choice([1, 1, 30, 300, LONGEST_LAG])
                     self.in_transit.append((self.now + lag, target, path, version))
 
     def next_arrival(self):

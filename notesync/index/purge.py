@@ -20,7 +20,7 @@ from notesync.plan import record as transitions
 from notesync.sources.rollover import is_key
 from notesync.sources.scope import PIPELINE
 from notesync.store.state import Store
-from notesync.text import words
+from notesync.text import short_hash, words
 
 T = TypeVar("T")
 Changed = tuple[list[Source], list[Source]]
@@ -38,6 +38,7 @@ class Purge:
         # For a file that lost a Logseq block: the files that refer to it, and their subjects.
         self._lost_anchors: dict[str, dict[str, set[str]]] = {}
         self._ignored_by_git: set[str] = set()
+        self._hide_the_same: set[str] = set()  # files whose hidden text is as it was
         self._newly_marked: dict[str, str] = {}  # what each file with a new mark hides
         if store.meta.reader.get() != READER:
             self._lose_secrets(exposures(store))
@@ -56,7 +57,9 @@ class Purge:
     def compare(self, file: Extract, changes: Mapping[str, Changed]) -> None:
         """`changes` has the file's sources before and after, by subject."""
         compared = {subject: (old, new) for subject, (old, new) in changes.items() if old}
-        hidden = set(words(file.hidden_text)) if compared else set()
+        # Old hidden text may share a few words by chance, so only `_follow_lines` looks at it.
+        is_new = compared and file.path not in self._hide_the_same
+        hidden = set(words(file.hidden_text)) if is_new else set()
         for subject, (old, new) in compared.items():
             self._lose_secrets(Exposure(subject, s.path, s.text) for s in typed_over(old, new))
             if file.path in self.files or _went_into_hiding(old, new, hidden):
@@ -78,7 +81,10 @@ class Purge:
             self._newly_marked[file.path] = without_blocks(file.hidden_text)
         if file.withheld or before.parts:
             parts = tuple(sorted(file.withheld))
-            set_withheld(self._store, file.path, replace(before, parts=parts))
+            hashed = short_hash(file.hidden_text) if parts else ""
+            set_withheld(self._store, file.path, replace(before, parts=parts, hidden_hash=hashed))
+            if hashed == before.hidden_hash:
+                self._hide_the_same.add(file.path)
         if before.ignored_by:
             self._collect_ignored_by_git(file)
         if file.hidden_text:

@@ -35,6 +35,7 @@ class Withheld(Struct, frozen=True):
     ignored_by: str = ""  # the file of git's that has a pattern for it
     is_tracked: bool = False  # by git, in spite of that pattern
     kept_by: str = ""  # the folder of a nested repository, in which that pattern has no say
+    hidden_hash: str = ""  # of its comments and private text
 
     @property
     def stays_out_of_git(self) -> bool:

@@ -4,14 +4,15 @@ from collections import Counter
 
 from notesync.text import words
 
+# Without those that English notes use too, such as "met", "per" and "do".
 TELLING_WORDS = {
     "english": "the and is to with for of are has",
     "german": "der die das und ist mit für nicht eine wird",
     "french": "le les et est avec pour une du pas",
     "spanish": "el los las y con para una del está",
-    "italian": "il gli è di con per una della che",
-    "dutch": "het een en van met voor niet zijn",
-    "portuguese": "os é com para uma não da do",
+    "italian": "il gli è di con sono una della che",
+    "dutch": "het een en van heeft voor niet zijn",
+    "portuguese": "os é em foi para uma não da",
 }
 
 
