@@ -153,6 +153,7 @@ def test_the_next_few_are_listed_by_due_date_and_are_no_tasks_of_the_note(summar
     ("said", "due"),
     [
         ("Die Bäckerei ist mit dem Ofen nicht zufrieden.", "fällig am 2031-04-01"),
+        ("You met the owner, met her son and met their cook.", "due 2031-04-01"),
         ("ベーカリーは二台目のオーブンを希望。", "→ 2031-04-01"),
     ],
 )
