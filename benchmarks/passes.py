@@ -98,8 +98,7 @@ def _ticks(vault):
     with Loopback() as server:
         use_model(server)
         server.model.always = lambda prompt: reply(prompt, "Things stand thus.")
-        for client in clients:
-            notesync(vault, "refresh", client)
+        notesync(vault, "run", "--once")  # or the daemon would be busy replacing digests
         calls = len(server.requests)
         with daemon(vault):
             delays = [_until_written(client, daily, _ticked(daily, client)) for client in clients]

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Sequence
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Progress, Source
 from notesync.sources.fingerprint import as_read, wording
-from notesync.text import likeness, short_hash
+from notesync.sources.slips import slips
+from notesync.text import likeness, short_hash, words
 
 NO_STORY = Reply(Claim("", ()), ())
 _UNDER_A_TASK = re.compile(
@@ -46,7 +47,15 @@ def new_ids(basis: Sequence[Source], sources: Sequence[Source]) -> dict[str, str
     known = {source.id for source in basis}
     arrived = {_gist(source): source.id for source in sources if source.id not in known}
     moved = {s.id: arrived.get(_gist(s)) for s in basis if s.id not in alive}
+    moved |= {slip.old.id: slip.new.id for slip in slips(*_gone_and_come(basis, sources))}
     return {each: each for each in alive & known} | {old: new for old, new in moved.items() if new}
+
+
+def _gone_and_come(
+    basis: Sequence[Source], sources: Sequence[Source]
+) -> tuple[list[Source], list[Source]]:
+    before, after = {s.id for s in basis}, {s.id for s in sources}
+    return [s for s in basis if s.id not in after], [s for s in sources if s.id not in before]
 
 
 def cited_anew(claim: Claim, ids: dict[str, str]) -> Claim:
@@ -55,12 +64,13 @@ def cited_anew(claim: Claim, ids: dict[str, str]) -> Claim:
 
 def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> bool:
     """Whether no words came or went but those of tasks, and no task changed that it cites."""
-    before, after = {s.id for s in basis}, {s.id for s in sources}
-    gone = {_news(source) for source in basis if source.id not in after}
-    come = {_news(source) for source in sources if source.id not in before}
-    if gone - {None} != come - {None}:
+    gone, come = _gone_and_come(basis, sources)
+    said = {word for claim in story.claims for word in words(claim.text)}
+    mended = {s.old.id: s.new for s in slips(gone, come) if s.misspelled not in said}
+    was = {_news(mended.get(source.id, source)) for source in gone}
+    if was - {None} != set(map(_news, come)) - {None}:
         return False
-    outcomes = [_outcome(source) for source in sources if source.id not in before]
+    outcomes = [_outcome(source) for source in come]
     tasks = "\n".join(as_read(source.text) for source in basis if source.task and any(outcomes))
     if any(outcome not in tasks for outcome in outcomes):
         return False
