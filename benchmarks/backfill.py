@@ -6,6 +6,7 @@ from benchmarks.timing import notesync, row, use_model
 from benchmarks.vault import generate
 from notesync.config.account import Account
 from tests.loopback import Loopback
+from tests.model import is_review, subject_of
 
 
 def measure(folder, short):
@@ -17,6 +18,7 @@ def measure(folder, short):
             server.model.always = lambda prompt: time.sleep(1)
             use_model(server, concurrency)
             seconds = notesync(vault, "run", "--once")
-        assert len(server.requests) == subjects
-        best = -(-subjects // concurrency)
-        yield row(f"{subjects} subjects, {concurrency} at a time", seconds, best, against="at best")
+        calls = len(server.requests)  # with reviews and retries
+        assert len({subject_of(p) for p in server.model.prompts if not is_review(p)}) == subjects
+        best = -(-calls // concurrency)
+        yield row(f"{calls} calls, {concurrency} at a time", seconds, best, against="at best")
