@@ -88,11 +88,11 @@ def _all_of_ours(vault: Vault, path: str, text: str) -> dict[str, str]:
     if path in store.subjects:
         keep_replaced(store, store.subjects[path], vault.clock())
     past = [summary.block for _, summary in store.history.of(path) if not summary.block.edited]
-    known = {line.key: "" for block in past for line in block_lines.split(block.body)}
+    written = [line for block in past for line in block_lines.split(block.body)]
+    known = {line.key: "" for line in written}
     if path not in store.subjects:
         return known  # no copy of the edit is kept, so only what is surely ours can go
     lines = [line for block in owned_blocks(text) for line in block_lines.split(block.body, known)]
-    written = [line for block in past for line in block_lines.split(block.body)]
     for line in lines:
         if before := block_lines.forerunner(line, written):
             known[line.key] = block_lines.typed_into(before, line, telling_words(before.text))

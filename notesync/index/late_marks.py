@@ -27,7 +27,7 @@ class Hidden:
     """Text that has become private."""
 
     def __init__(self, text: str) -> None:
-        self.words, self._pairs, self._text = telling_words(text), pairs_in(text), text
+        self.words, self.pairs, self._text = telling_words(text), pairs_in(text), text
 
     @classmethod
     def of(cls, sources: Iterable[Source]) -> "Hidden":
@@ -37,7 +37,7 @@ class Hidden:
     def has(self, line: str, share: float = 0.8) -> bool:
         """Whether it has that share of the line's words, many of them in order. Links aside."""
         said, pairs = telling_words(ANY_LINK.sub(" ", line)), pairs_in(line)
-        is_in_order = len(pairs & self._pairs) >= len(pairs) * share / 2
+        is_in_order = len(pairs & self.pairs) >= len(pairs) * share / 2
         return (
             len(said) >= _FEWEST_WORDS
             and len(said & self.words) >= len(said) * share
@@ -47,7 +47,7 @@ class Hidden:
     def quotes(self, line: str) -> bool:
         """Whether it has the whole line, however short."""
         pairs = pairs_in(line)
-        return pairs <= self._pairs if pairs else bool(telling_words(line) & self.words)
+        return pairs <= self.pairs if pairs else bool(telling_words(line) & self.words)
 
     def has_part(self, part: str) -> bool:
         """A short one must be all of a bullet or a sentence here."""
@@ -90,6 +90,7 @@ def in_found_blocks(store: Store, texts: Mapping[str, str]) -> Iterator[tuple[st
     """With no state, a block's own words are all there is to go by. `texts` is by file."""
     blocks = {path: s.block for path, s in store.subjects.items() if s.block and s.block.body}
     everything = Hidden("\n".join(texts.values()) if blocks else "")
+    hidden_in = cache(lambda file: Hidden(texts[file]))
     for path, block in blocks.items():
         subject = store.subjects[path]
         if is_current(subject, store.record(path)) and not subject.is_overview:
@@ -98,9 +99,7 @@ def in_found_blocks(store: Store, texts: Mapping[str, str]) -> Iterator[tuple[st
         for line in [line for line in lines_of(block.body) if everything.has(line, 0.5)]:
             standing = "\n".join(source.text for source in store.sources.of(path))
             if (telling_words(line) & everything.words) - telling_words(standing):
-                yield from (
-                    (file, path) for file, text in texts.items() if Hidden(text).has(line, 0.5)
-                )
+                yield from ((file, path) for file in texts if hidden_in(file).has(line, 0.5))
 
 
 def telling_words(*texts: str) -> set[str]:

@@ -14,7 +14,7 @@ from notesync.index.parsed_file import Extract
 from notesync.index.stored_secrets import Exposure, exposures, typed_over
 from notesync.index.upgrade import READER
 from notesync.index.withdraw import Withdrawal
-from notesync.model.sources import Source
+from notesync.model.sources import Source, absent_from
 from notesync.notes.owned import without_blocks
 from notesync.plan import record as transitions
 from notesync.sources.rollover import is_key
@@ -131,13 +131,13 @@ class Purge:
         if not (self._edited and self._texts):
             return
         text = "\n".join(self._texts)
-        hidden, pairs, parts_of = set(words(text)), pairs_in(text), Hidden(text).parts_of
+        hidden, every_word = Hidden(text), set(words(text))
         for path, subject, old, new in self._edited:
             # Much hidden text has any common word, so the words must be in their order too.
-            moved = [source for source in old if _mostly_in(pairs_in(source.text), pairs)]
-            parts = {part for source in _gone(old, new) for part in parts_of(source.text)}
+            moved = [s for s in old if _mostly_in(pairs_in(s.text), hidden.pairs)]
+            parts = {part for s in absent_from(new, old) for part in hidden.parts_of(s.text)}
             lost_a_part = parts and not all(map(Hidden.of(new).has_part, parts))
-            if lost_a_part or _went_into_hiding(moved, new, hidden):
+            if lost_a_part or _went_into_hiding(moved, new, every_word):
                 self._lose(path, [subject])
 
     def compare_for_former_subjects(self, file: Extract) -> None:
@@ -186,12 +186,7 @@ def _went_into_hiding(before: list[Source], after: list[Source], hidden: set[str
     if not hidden:
         return False
     kept = {word for source in after for word in words(source.text)}
-    return any(_mostly_in(set(words(s.text)) - kept, hidden) for s in _gone(before, after))
-
-
-def _gone(before: list[Source], after: list[Source]) -> list[Source]:
-    staying = {source.id for source in after}
-    return [source for source in before if source.id not in staying]
+    return any(_mostly_in(set(words(s.text)) - kept, hidden) for s in absent_from(after, before))
 
 
 def _mostly_in(part: set[T], whole: set[T]) -> bool:

@@ -1,6 +1,7 @@
 """What summaries are built from."""
 
 import datetime as dt
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -141,3 +142,9 @@ class Seen(Struct, frozen=True):
 
     ids: frozenset[str]
     stages: dict[str, str]  # by a hash of the row's names
+
+
+def absent_from(others: Iterable[Source], sources: Iterable[Source]) -> list[Source]:
+    """Those of the sources whose id none of the others has."""
+    ids = {source.id for source in others}
+    return [source for source in sources if source.id not in ids]

@@ -11,7 +11,6 @@ from notesync.model.sources import Flag, Source
 from notesync.notes.links import WIKILINK
 from notesync.text import fold, short_hash
 
-ID_PATTERN = "[0-9a-f]{10}"  # what `source_id` returns
 FINGERPRINT_CHARS = 12
 
 

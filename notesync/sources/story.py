@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Sequence
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Progress, Source
+from notesync.model.sources import Progress, Source, absent_from
 from notesync.sources.fingerprint import as_read, wording
 from notesync.sources.slips import slips
 from notesync.text import likeness, short_hash, words
@@ -43,19 +43,11 @@ def reply_of(claims: Sequence[Claim]) -> Reply:
 
 def new_ids(basis: Sequence[Source], sources: Sequence[Source]) -> dict[str, str]:
     """For each source of the basis that still says the same, the id that it has now."""
-    alive = {source.id for source in sources}
-    known = {source.id for source in basis}
-    arrived = {_gist(source): source.id for source in sources if source.id not in known}
-    moved = {s.id: arrived.get(_gist(s)) for s in basis if s.id not in alive}
-    moved |= {slip.old.id: slip.new.id for slip in slips(*_gone_and_come(basis, sources))}
-    return {each: each for each in alive & known} | {old: new for old, new in moved.items() if new}
-
-
-def _gone_and_come(
-    basis: Sequence[Source], sources: Sequence[Source]
-) -> tuple[list[Source], list[Source]]:
-    before, after = {s.id for s in basis}, {s.id for s in sources}
-    return [s for s in basis if s.id not in after], [s for s in sources if s.id not in before]
+    gone, come = absent_from(sources, basis), absent_from(basis, sources)
+    arrived = {_gist(source): source.id for source in come}
+    ids = {s.id: s.id for s in basis} | {s.id: arrived.get(_gist(s), "") for s in gone}
+    ids |= {slip.old.id: slip.new.id for slip in slips(gone, come)}
+    return {old: new for old, new in ids.items() if new}
 
 
 def cited_anew(claim: Claim, ids: dict[str, str]) -> Claim:
@@ -64,7 +56,7 @@ def cited_anew(claim: Claim, ids: dict[str, str]) -> Claim:
 
 def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> bool:
     """Whether no words came or went but those of tasks, and no task changed that it cites."""
-    gone, come = _gone_and_come(basis, sources)
+    gone, come = absent_from(sources, basis), absent_from(basis, sources)
     said = {word for claim in story.claims for word in words(claim.text)}
     mended = {s.old.id: s.new for s in slips(gone, come) if s.misspelled not in said}
     was = {_news(mended.get(source.id, source)) for source in gone}
