@@ -171,7 +171,7 @@ class Heartbeat:
             (vault.folder / REPORT_FILE).unlink(missing_ok=True)
             vault.store.meta.has_purged.set(None)
         if vault.store.cuts and not vault.inbox.paused:
-            from notesync.heartbeat.removal import remove_withdrawn
+            from notesync.privacy.removal import remove_withdrawn
 
             before = set(vault.index.touched)
             remove_withdrawn(vault, self.tell)

@@ -132,7 +132,7 @@ def keep_replaced(store: Store, subject: Subject, now: float) -> None:
     if not block or not block.body:
         return
     if block.edited:
-        from notesync.notes.secrets import masked
+        from notesync.privacy.text.secrets import masked
 
         block = replace(block, body=masked(block.body))
         if all(summary.block != block for _, summary in store.history.of(path)):

@@ -6,8 +6,8 @@ from notesync.formats import is_note
 from notesync.index.catalog import Catalog
 from notesync.index.contents import Contents
 from notesync.index.parsed_file import embed_ref
-from notesync.index.purge import Purge
 from notesync.index.roles import Role
+from notesync.privacy.withdrawal.purge import Purge
 from notesync.sources.clues import Clues
 from notesync.sources.directory import Directory
 from notesync.store.index import Anchors

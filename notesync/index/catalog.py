@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
 from notesync.formats import format_of, is_note
-from notesync.index.git_boundary import GitBoundary, withheld
 from notesync.model.subjects import Identity, Subject, Treatment
 from notesync.notes import links
+from notesync.privacy.places.git_boundary import GitBoundary, withheld
 from notesync.store.state import Store
 from notesync.text import name_key
 from notesync.watch.ignore import IgnoreRules

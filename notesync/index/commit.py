@@ -10,7 +10,6 @@ from notesync.index.catalog import Catalog
 from notesync.index.contents import Contents
 from notesync.index.embeds import Embeds
 from notesync.index.parsed_file import Extract
-from notesync.index.purge import Purge
 from notesync.index.roles import Roles
 from notesync.index.rollovers import Rollovers
 from notesync.index.upgrade import READER, carry_over
@@ -18,6 +17,7 @@ from notesync.model.sources import Source
 from notesync.model.subjects import Treatment
 from notesync.notes.block import has_own_wikilink
 from notesync.plan import record as transitions
+from notesync.privacy.withdrawal.purge import Purge
 from notesync.sources.changes import Edit, diff, source_of
 from notesync.sources.scope import Extractor
 from notesync.watch.scan import Scan

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.index.assess import assess, sources_of
-from notesync.index.git_boundary import may_feed
 from notesync.model.sources import Child, Flag, Source, SourceType
 from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import lines_of
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
+from notesync.privacy.places.git_boundary import may_feed
 from notesync.sources.fingerprint import identified
 from notesync.sources.today import on_day
 from notesync.store.state import Store

@@ -8,11 +8,12 @@ from notesync.formats import Format, format_of
 from notesync.model.sources import Source
 from notesync.model.subjects import Notice, Treatment
 from notesync.model.withheld import Part
-from notesync.notes import links, private, secrets, withholding
+from notesync.notes import links
 from notesync.notes.canvas import read_cards
 from notesync.notes.note import Note
 from notesync.notes.table import read_table
 from notesync.notes.tasks import has_ambiguous_date
+from notesync.privacy.text import marks, secrets, withholding
 from notesync.sources.passages import REFERENCE
 from notesync.sources.rollover import is_key
 from notesync.sources.scope import Extractor
@@ -68,7 +69,7 @@ class ParsedFile(Struct):
         except UnreadableError as error:
             return cls(path, notice=_refusal(error))
         texts = [text.strip() for _, text in cards]
-        if any(map(private.is_statement, texts)):  # a card that is only a mark
+        if any(map(marks.is_statement, texts)):  # a card that is only a mark
             return cls._private(path, "\n".join(texts))
         return cls(path, cards=[cls._of_card(path, *card, settings) for card in cards])
 
@@ -76,7 +77,7 @@ class ParsedFile(Struct):
     def _of_card(
         cls, path: str, groups: tuple[str, ...], text: str, settings: Settings
     ) -> "ParsedFile":
-        for label in filter(private.may_be_in, groups):
+        for label in filter(marks.may_be_in, groups):
             if cls._of_note(path, f"# {label}".encode(), settings).is_hidden:
                 return cls._private(path, f"{label}\n{text}")
         card = cls._of_note(path, text.encode(), settings)
@@ -93,7 +94,7 @@ class ParsedFile(Struct):
         except UnreadableError as error:
             # What it said before must not outlive a mistyped attempt to hide it.
             text = content.decode(errors="replace")
-            marked = private.marks_properties(text)
+            marked = marks.marks_properties(text)
             return cls(path, notice=_refusal(error), private_text=text if marked else "")
         if note.is_drawing:
             return cls(path, notice=Notice(Treatment.SKIPPED, DRAWING))

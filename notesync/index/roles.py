@@ -11,7 +11,7 @@ from notesync.index.parsed_file import ParsedFile
 from notesync.model.records import Cut
 from notesync.model.subjects import Identity, Subject
 from notesync.notes import links
-from notesync.notes.hiding import is_published
+from notesync.privacy.text.hiding import is_published
 from notesync.sources.names import renamed
 from notesync.sources.subjects import Recognizer
 from notesync.text import fold

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from notesync.index.git_boundary import may_feed
 from notesync.model.sources import Match, Source
+from notesync.privacy.places.git_boundary import may_feed
 from notesync.sources.rollover import day_of, inherited, is_bare, is_key, key_of, owners_of
 from notesync.store.state import Store
 

@@ -9,10 +9,11 @@ from notesync.errors import UnreadableError
 from notesync.index.catalog import Catalog
 from notesync.index.parsed_file import ParsedFile
 from notesync.model.suggestions import Doubt, Example, Suggestion
-from notesync.notes import links, secrets
-from notesync.notes.labelled import MASK
+from notesync.notes import links
 from notesync.notes.markdown import Node
 from notesync.notes.table import read_table
+from notesync.privacy.text import secrets
+from notesync.privacy.text.labelled import MASK
 from notesync.sources.doubts import Doubts, Sighting
 from notesync.text import clip, name_key, tidy
 from notesync.watch.scan import read

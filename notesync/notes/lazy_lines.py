@@ -2,8 +2,8 @@
 
 import re
 
-from notesync.notes import private
 from notesync.notes.lead_ins import STAMP, changes_topic, is_aside, runs_on
+from notesync.privacy.text import marks
 
 _BULLET = r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) "
 _BELOW_A_BULLET = re.compile(
@@ -32,5 +32,5 @@ def _ended(found: re.Match[str]) -> str:
     is_topic = below[0].isupper() and (is_label or is_aside(below))
     is_new = is_topic or _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
     # A mark on either line hides both.
-    is_joined = not is_new or runs_on(bullet.rstrip(), "") or private.may_be_in(bullet + below)
+    is_joined = not is_new or runs_on(bullet.rstrip(), "") or marks.may_be_in(bullet + below)
     return found[0] if is_joined else found[0] + "\0"  # no note holds a NUL

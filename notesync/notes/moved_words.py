@@ -4,8 +4,9 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 
-from notesync.notes import private, secrets, tasks
+from notesync.notes import tasks
 from notesync.notes.block_lines import BlockLine, forerunner
+from notesync.privacy.text import marks, secrets
 
 _LEAD = re.compile(r"^[ \t]*>? ?", re.M)
 _OPENING_DATE = re.compile(r"\d{4}-\d\d-\d\d: ")
@@ -28,7 +29,7 @@ def moved_passages(
 
 
 def may_hide_text(typed: str) -> bool:
-    return "%%" in typed or "<!--" in typed or private.may_be_in(typed)
+    return "%%" in typed or "<!--" in typed or marks.may_be_in(typed)
 
 
 def _dated(line: BlockLine, before: BlockLine | None, today: dt.date) -> str:

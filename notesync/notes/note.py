@@ -10,7 +10,7 @@ from notesync.config.settings import Settings
 from notesync.errors import UnreadableError
 from notesync.model.subjects import Block, Notice, Treatment
 from notesync.model.withheld import Part
-from notesync.notes import block, dates, hiding, links, private, secrets, withholding
+from notesync.notes import block, dates, links
 from notesync.notes.generated import Bookkeeping, output_spans
 from notesync.notes.meeting_words import MEETINGS, TASK_LISTS
 from notesync.notes.outline import Dialect, Outline
@@ -18,6 +18,7 @@ from notesync.notes.properties import Field, Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
 from notesync.notes.skim import Wanted
 from notesync.notes.tasks import is_task_note
+from notesync.privacy.text import hiding, marks, secrets, withholding
 from notesync.text import has_any, words
 
 BOM = "\ufeff"
@@ -52,7 +53,7 @@ class Note:
         self.front = read_front_matter(self.text)
         self.regions = find_regions(self.text, self.front.body_start)
         self.places, self.strays = block.find_places(self.text, self.regions)
-        self._may_be_private = private.may_be_in(data)
+        self._may_be_private = marks.may_be_in(data)
         self._may_hold_secret = bool(secrets.rules_for(self.text))
         self._masked: list[Part] = []  # in its front matter
         self.has_fields = has_any(self.text, ("::",))
@@ -87,7 +88,7 @@ class Note:
         body, shifts = cut(self.text, self.front.body_start, spans)
         body = secrets.masked(body) if self._may_hold_secret or spans else body
         # A cut may have joined the halves of the word.
-        may_hide = (self._may_be_private or bool(spans)) and private.may_be_in(body)
+        may_hide = (self._may_be_private or bool(spans)) and marks.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
         # A Kanban card is a task whatever the Tasks plugin has been told to look for.
         tasks = self.settings.editor.tasks

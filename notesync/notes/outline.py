@@ -11,13 +11,14 @@ from msgspec import Struct
 
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.withheld import Kept, Part
-from notesync.notes import hiding, markdown, private, private_footnotes
+from notesync.notes import markdown
 from notesync.notes.lists import with_headings_as_bullets
 from notesync.notes.node import Line, Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, field_in
 from notesync.notes.regions import Shift, split_comments
 from notesync.notes.skim import Wanted
 from notesync.notes.tasks import ROAM_MARK, task_in
+from notesync.privacy.text import hiding, marks, private_footnotes
 from notesync.text import fold, tidy, words
 
 _LOGBOOK = re.compile(r":LOGBOOK:.*?(?::END:|\Z)|CLOCK: \[\d{4}-[^\n]*", re.S)
@@ -116,7 +117,7 @@ class Outline:
             hidden_paragraphs += node.shape is not Shape.ITEM
             texts = [each.text for each in walk([node])]
             self.hidden += texts
-            if mark := private.mark_in("\n".join(texts)):  # else the one above has the mark
+            if mark := marks.mark_in("\n".join(texts)):  # else the one above has the mark
                 self.withheld.append(Part(self._line(node.line), Kept.PASSAGE, mark))
 
     def _read_text(self, node: Node, in_list: bool) -> bool:

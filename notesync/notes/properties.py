@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from notesync.errors import UnreadableError
 from notesync.formats import without_suffix
-from notesync.notes import links, private
+from notesync.notes import links
 from notesync.notes.regions import line_number
+from notesync.privacy.text import marks
 from notesync.text import fold, tidy
 from notesync.words import (
     NO,
@@ -139,7 +140,7 @@ def read_front_matter(text: str) -> FrontMatter:
     source = text[opener.end() : closer.start()]
     is_yaml = opener[1] != "+++"
     properties = _properties(source, is_yaml, first_line)
-    end, is_private = closer.end(), private.marks_properties(source)
+    end, is_private = closer.end(), marks.marks_properties(source)
     if properties is None:
         return FrontMatter(Properties(), top=end, private=is_private)
     return FrontMatter(properties, end, end, closer.start() if is_yaml else None, is_private)

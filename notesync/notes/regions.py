@@ -150,15 +150,15 @@ def _fence_end(lead: str, fence: str) -> re.Pattern[str]:
 
 def comment_spans(text: str, regions: list[Region]) -> list[Span]:
     """What to cut. A comment that only says "private" stays, to hide what it stands in."""
-    from notesync.notes import private  # a quiet run loads this module, and needs no mark
+    from notesync.privacy.text import marks  # a quiet run loads this module, and needs no mark
 
     spans = []
     for region in regions:
         if region.mark is Mark.COMMENT:
             whole = _WHOLE_COMMENT.fullmatch(text, region.start, region.end)
-            if whole and private.is_statement(whole[1]):
+            if whole and marks.is_statement(whole[1]):
                 spans += [(region.start, whole.start(1)), (whole.end(1), region.end)]
-            elif not (whole and private.is_statement(whole[0])):  # which is a mark as it stands
+            elif not (whole and marks.is_statement(whole[0])):  # which is a mark as it stands
                 spans.append((region.start, region.end))
     return spans
 

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from notesync.errors import UnreadableError
 from notesync.model.withheld import Part
-from notesync.notes import private, withholding
 from notesync.notes.markdown import Node, row
+from notesync.privacy.text import marks, withholding
 from notesync.text import tidy
 from notesync.words import (
     CLIENT_KEYS,
@@ -49,14 +49,14 @@ def read_table(data: bytes) -> Table:
         return Table(1, [])
     header = _header_index(records[:_SAMPLE_ROWS])
     table = Table(*records[header])
-    may_hide = private.may_be_in(text)
+    may_hide = marks.may_be_in(text)
     columns = table.columns
     for before, (line, values) in pairwise(records[header:]):
         if values == columns or _opens_another_table(before, (line, values), columns):
             columns = values  # the same ones are repeated on each page of an export
             continue
         node = row(line, columns, values)
-        if may_hide and private.marks_row(node.cells):
+        if may_hide and marks.marks_row(node.cells):
             table.hidden.append(node.text)
             table.withheld.append(withholding.private_part(line, node.text))
         else:

@@ -4,9 +4,9 @@ from collections import Counter
 
 from msgspec import Struct
 
-from notesync.index.git_boundary import withheld
 from notesync.model.subjects import Treatment
 from notesync.model.withheld import Kept
+from notesync.privacy.places.git_boundary import withheld
 from notesync.text import count
 from notesync.vault import Vault
 

@@ -4,13 +4,13 @@ import datetime as dt
 
 from msgspec import Struct
 
-from notesync.index.git_boundary import withheld
 from notesync.model.calls import Call, Trigger
 from notesync.model.records import Summary
 from notesync.model.sources import Change, Source, SourceType
 from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import headline_of
 from notesync.plan.verdict import State, Verdict, ages_out_at
+from notesync.privacy.places.git_boundary import withheld
 from notesync.report.hidden import KeptBack, kept_back
 from notesync.report.status import moment
 from notesync.sources.changes import describe, diff

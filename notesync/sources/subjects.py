@@ -8,8 +8,8 @@ from notesync.config import statuses
 from notesync.config.kinds import Kind
 from notesync.model.subjects import Identity, Subject
 from notesync.notes import links
-from notesync.notes.hiding import is_published
 from notesync.notes.note import Note
+from notesync.privacy.text.hiding import is_published
 from notesync.sources.addresses import own_addresses
 from notesync.sources.children import is_dotted, is_folder_note, is_index_note, without_id
 from notesync.sources.names import declared_names, heading_name

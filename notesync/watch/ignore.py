@@ -11,8 +11,8 @@ from notesync.config.settings import Settings
 from notesync.formats import without_suffix
 from notesync.model.subjects import Notice, Treatment
 from notesync.model.withheld import PRIVATE_STEMS
+from notesync.privacy.places.git_ignore import folders_above
 from notesync.text import fold, has_any
-from notesync.watch.git_ignore import folders_above
 
 _TEMPLATE_FOLDER = re.compile(r"[\W\d_]*(?:z+[\W_]*)?templat(?:es?|er)")
 _CONFLICT_COPY = re.compile(
@@ -182,14 +182,16 @@ def _has_private_name(place: str) -> bool:
     name = _name(place)
     if not has_any(name.lower(), PRIVATE_STEMS):
         return False
-    from notesync.notes import links, private
+    from notesync.notes import links
+    from notesync.privacy.text import marks
 
-    return private.marks_name(name if place.endswith("/") else links.title_of(name))
+    return marks.marks_name(name if place.endswith("/") else links.title_of(name))
 
 
 def _by_secret(path: str) -> Notice | None:
     """A citation links to a file by its name, so a secret there cannot be masked."""
-    from notesync.notes import links, secrets
+    from notesync.notes import links
+    from notesync.privacy.text import secrets
 
     if not secrets.find(links.title_of(path)):
         return None

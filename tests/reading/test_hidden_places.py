@@ -9,7 +9,7 @@ import pytest
 from notesync.config.editor import read_editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UsageError
-from notesync.watch.git_ignore import GitRules
+from notesync.privacy.places.git_ignore import GitRules
 from notesync.watch.ignore import IgnoreRules
 from tests.needs import needs_program
 

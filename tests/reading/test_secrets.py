@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notesync.notes import labels, secrets, token_formats
+from notesync.privacy.text import labels, secrets, token_formats
 from tests.reading.shelf import beside_client, texts_in
 from tests.world import DAILY
 

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from notesync.model.sources import Match, Progress, Source
-from notesync.notes.labelled import MASK
+from notesync.privacy.text.labelled import MASK
 from notesync.sources.story import is_bare_task
 from notesync.sources.telling import Telling, telling
 from notesync.summarize.digest import phrases

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from notesync.notes import hiding
 from notesync.notes.node import Node
+from notesync.privacy.text import hiding
 from notesync.text import fold
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from notesync.watch.git_ignore import IGNORE_FILE, GitRules
+from notesync.privacy.places.git_ignore import IGNORE_FILE, GitRules
 
 _Around = list[tuple[str, GitRules]]  # each with its folder in the vault, innermost first
 

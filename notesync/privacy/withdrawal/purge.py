@@ -7,16 +7,21 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from notesync.index import late_marks
-from notesync.index.git_boundary import may_feed, set_withheld, share_a_repository, withheld
-from notesync.index.late_marks import Hidden, pairs_in
 from notesync.index.parsed_file import Extract
-from notesync.index.stored_secrets import Exposure, exposures, typed_over
 from notesync.index.upgrade import READER
-from notesync.index.withdraw import Withdrawal
 from notesync.model.sources import Source, absent_from
 from notesync.notes.owned import without_blocks
 from notesync.plan import record as transitions
+from notesync.privacy.places.git_boundary import (
+    may_feed,
+    set_withheld,
+    share_a_repository,
+    withheld,
+)
+from notesync.privacy.withdrawal import late_marks
+from notesync.privacy.withdrawal.late_marks import Hidden, pairs_in
+from notesync.privacy.withdrawal.stored_secrets import Exposure, exposures, typed_over
+from notesync.privacy.withdrawal.withdraw import Withdrawal
 from notesync.sources.rollover import is_key
 from notesync.sources.scope import PIPELINE
 from notesync.store.state import Store

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from notesync.model.withheld import Kept
-from notesync.notes import labelled, labels, titled_secrets, token_formats
-from notesync.notes.labelled import MASK, Found
+from notesync.privacy.text import labelled, labels, titled_secrets, token_formats
+from notesync.privacy.text.labelled import MASK, Found
 
 Rule = Callable[[str], Iterable[Found]]
 

@@ -9,10 +9,10 @@ from functools import cache, cached_property
 from itertools import chain, pairwise
 
 from notesync.model.sources import Source
-from notesync.notes import private
 from notesync.notes.block import lines_of
 from notesync.notes.links import ANY_LINK
 from notesync.plan.verdict import is_current
+from notesync.privacy.text import marks
 from notesync.store.state import Store
 from notesync.text import words
 from notesync.words import FUNCTION_WORDS
@@ -64,7 +64,7 @@ class Hidden:
 
 
 def _said_in(part: str) -> frozenset[str]:
-    return frozenset(telling_words(ANY_LINK.sub(" ", private.without_tags(part))))
+    return frozenset(telling_words(ANY_LINK.sub(" ", marks.without_tags(part))))
 
 
 def in_the_past(store: Store, text: str) -> Iterator[tuple[str, str]]:

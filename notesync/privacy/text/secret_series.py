@@ -3,7 +3,7 @@
 import re
 
 from notesync.notes.regions import Span
-from notesync.notes.secret_values import is_prose
+from notesync.privacy.text.secret_values import is_prose
 
 # A comma or a space, or one line break. The next part may have a bullet or a number.
 _BETWEEN = r"`?[,;]?(?:[ \t]*+\r?\n[ \t>]*+|[ \t]++)(?:[-*+] |\d\d?[.)] ?)?`?"

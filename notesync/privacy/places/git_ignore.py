@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from notesync.formats import is_note
-from notesync.watch.git_config import GitConfig, ask_git, read_config, read_text
+from notesync.privacy.places.git_config import GitConfig, ask_git, read_config, read_text
 
 IGNORE_FILE = ".gitignore"
 _EXCLUDE = ".git/info/exclude"

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from notesync.notes import lead_ins, links, private
-from notesync.notes.header_lines import (
+from notesync.notes import lead_ins, links
+from notesync.notes.lead_ins import Reach
+from notesync.notes.node import Node, Shape
+from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
+from notesync.privacy.text import marks
+from notesync.privacy.text.header_lines import (
     TAGS_AND_LINKS,
     is_marked_header,
     is_marked_stamp,
     is_without_prose,
 )
-from notesync.notes.lead_ins import Reach
-from notesync.notes.node import Node, Shape
-from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
 from notesync.words import YES
 
 # Anything but a no under one of these keys publishes a note.
@@ -29,8 +30,8 @@ _CALLOUT = re.compile(r"\[![^\[\]]+\][+-]?(.*)")
 
 
 def says_private(properties: Properties) -> bool:
-    keys = (key for key, found in properties.items() if private.may_be_in(key + str(found.values)))
-    return any(private.marks_field(key, value) for key in keys for value in _whole(properties, key))
+    keys = (key for key, found in properties.items() if marks.may_be_in(key + str(found.values)))
+    return any(marks.marks_field(key, value) for key in keys for value in _whole(properties, key))
 
 
 def _whole(properties: Properties, key: str) -> list[str]:
@@ -74,7 +75,7 @@ def _opens_with_mark(nodes: list[Node]) -> bool:
         return False
     first = nodes[0]
     lines = first.text.split("\n")
-    is_titled = _is_lead_in(first) and not first.children and private.is_only_the_word(lines[0])
+    is_titled = _is_lead_in(first) and not first.children and marks.is_only_the_word(lines[0])
     return is_titled or any(map(is_marked_header, lines))
 
 
@@ -128,7 +129,7 @@ def _opens_entry(node: Node) -> bool:
 def _reach_of(node: Node) -> Reach:
     if node.shape is not Shape.PARAGRAPH or node.children:
         return Reach.NOTHING
-    lines = (private.without_tags(line) for line in node.text.split("\n"))
+    lines = (marks.without_tags(line) for line in node.text.split("\n"))
     first, *rest = [*filter(None, lines)] or [""]
     reach = lead_ins.reach_of(first, 0 in node.bold_lines, lambda _: False)
     return min(reach, Reach.LIST) if rest else reach
@@ -138,21 +139,21 @@ def _is_lead_in(node: Node) -> bool:
     """A line such as **Private** acts as a heading."""
     if node.shape is not Shape.PARAGRAPH or node.text[:2] == "[!":
         return False
-    is_alone = not node.children and private.may_be_in(node.text)
-    return (is_alone and private.is_only_the_word(node.text)) or _has_bold_title(node)
+    is_alone = not node.children and marks.may_be_in(node.text)
+    return (is_alone and marks.is_only_the_word(node.text)) or _has_bold_title(node)
 
 
 def _has_bold_title(node: Node) -> bool:
-    lines = node.text.split("\n") if node.bold_lines and private.may_be_in(node.text) else []
-    return any(private.is_only_the_word(lines[at]) for at in node.bold_lines if at < len(lines))
+    lines = node.text.split("\n") if node.bold_lines and marks.may_be_in(node.text) else []
+    return any(marks.is_only_the_word(lines[at]) for at in node.bold_lines if at < len(lines))
 
 
 def is_private(node: Node) -> bool:
     if node.cells:
-        return private.marks_row(node.cells)
+        return marks.marks_row(node.cells)
     text = node.text if node.shape is Shape.CODE else links.without_code(node.text)
-    if private.may_be_in(text) and (
-        private.marks_passage(text) or _has_private_field(text) or _has_private_title(node, text)
+    if marks.may_be_in(text) and (
+        marks.marks_passage(text) or _has_private_field(text) or _has_private_title(node, text)
     ):
         return True
     return _has_bare_mark(node.children)
@@ -161,24 +162,24 @@ def is_private(node: Node) -> bool:
 def _has_private_title(node: Node, text: str) -> bool:
     first, *rest = text.split("\n")
     if callout := _CALLOUT.match(first):
-        return private.marks_title(callout[1])
+        return marks.marks_title(callout[1])
     if node.shape is Shape.SECTION:
-        return private.marks_title(links.URL.sub("", TAGS_AND_LINKS.sub("x", first)))
+        return marks.marks_title(links.URL.sub("", TAGS_AND_LINKS.sub("x", first)))
     if node.shape is Shape.CODE:
-        return first.startswith("title:") and private.marks_title(first)  # an admonition
+        return first.startswith("title:") and marks.marks_title(first)  # an admonition
     titles = (first, *(line for line in rest if line.endswith(":") and not line.islower()))
     is_titled = bool(rest or node.children) and (
-        any(map(private.is_only_the_word, titles)) or _has_bold_title(node)
+        any(map(marks.is_only_the_word, titles)) or _has_bold_title(node)
     )
     return is_titled or any(map(is_marked_header, (first, *rest)))
 
 
 def _has_private_field(text: str) -> bool:
-    if not private.may_be_in(text):
+    if not marks.may_be_in(text):
         return False
     lines = [line for line in text.split("\n") if ":" in line]
     fields = (Field(field[1], [field[2]], 0) for field in map(FIELD.match, lines) if field)
-    return any(map(private.is_statement, lines)) or says_private(Properties().with_fields(fields))
+    return any(map(marks.is_statement, lines)) or says_private(Properties().with_fields(fields))
 
 
 def _has_bare_mark(nodes: list[Node]) -> bool:
@@ -187,7 +188,7 @@ def _has_bare_mark(nodes: list[Node]) -> bool:
 
 
 def _is_bare_mark(node: Node) -> bool:
-    if not private.may_be_in(node.text):
+    if not marks.may_be_in(node.text):
         return False
     lines = node.text.split("\n")
     if is_without_prose(node):
@@ -199,8 +200,8 @@ def _is_bare_mark(node: Node) -> bool:
         return True
     # Below a line of prose, a mark closes that passage and is not bare.
     opening = takewhile(lambda line: not is_prose(line), lines)
-    return any(not FIELD.match(line) and private.marks_passage(line) for line in opening)
+    return any(not FIELD.match(line) and marks.marks_passage(line) for line in opening)
 
 
 def is_prose(line: str) -> bool:
-    return not (ONLY_TAGS.fullmatch(line) or FIELD.match(line) or private.is_statement(line))
+    return not (ONLY_TAGS.fullmatch(line) or FIELD.match(line) or marks.is_statement(line))

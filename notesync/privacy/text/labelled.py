@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from notesync.model.withheld import Kept
-from notesync.notes import secret_series
-from notesync.notes.labels import ANY_LABEL, LABEL, label_starts, sort_of
 from notesync.notes.regions import Span
-from notesync.notes.secret_values import (
+from notesync.privacy.text import secret_series
+from notesync.privacy.text.labels import ANY_LABEL, LABEL, label_starts, sort_of
+from notesync.privacy.text.secret_values import (
     NO_VALUE,
     STATES,
     is_odd,

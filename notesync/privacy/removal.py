@@ -10,14 +10,14 @@ from notesync.formats import is_note
 from notesync.heartbeat import properties
 from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.write_back import rewrite
-from notesync.index.late_marks import telling_words
-from notesync.index.withdraw import blocks_in
 from notesync.model.records import Cut
 from notesync.notes import block_lines, splice
 from notesync.notes.block import headline_of
 from notesync.notes.note import Note
 from notesync.notes.owned import owned_blocks, without_lines
 from notesync.plan import record as transitions
+from notesync.privacy.withdrawal.late_marks import telling_words
+from notesync.privacy.withdrawal.withdraw import blocks_in
 from notesync.sources.stamp import stale_stamp
 from notesync.store.writes import Write
 from notesync.vault import Vault

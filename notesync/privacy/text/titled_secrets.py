@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from notesync.notes import secret_series
-from notesync.notes.labelled import Found
-from notesync.notes.labels import ANY_LABEL, label_starts, sort_of
 from notesync.notes.regions import Span
-from notesync.notes.secret_values import is_password, is_prose, is_unmistakable
+from notesync.privacy.text import secret_series
+from notesync.privacy.text.labelled import Found
+from notesync.privacy.text.labels import ANY_LABEL, label_starts, sort_of
+from notesync.privacy.text.secret_values import is_password, is_prose, is_unmistakable
 
 _LONGEST_START = 80  # of a title, up to its label
 _BEFORE = re.compile(

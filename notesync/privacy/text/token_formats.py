@@ -6,8 +6,8 @@ from functools import cache
 from importlib import import_module
 
 from notesync.model.withheld import Kept
-from notesync.notes.labelled import Found
-from notesync.notes.secret_values import is_placeholder
+from notesync.privacy.text.labelled import Found
+from notesync.privacy.text.secret_values import is_placeholder
 
 # Keys whose length has changed since detect-secrets described them, or that it lacks.
 _PREFIXES = (

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from notesync.model.sources import Source
-from notesync.notes import secrets
-from notesync.notes.labelled import MASK
+from notesync.privacy.text import secrets
+from notesync.privacy.text.labelled import MASK
 from notesync.store.state import Store
 
 

@@ -2,9 +2,10 @@
 
 import re
 
-from notesync.notes import links, private
+from notesync.notes import links
 from notesync.notes.node import Node, Shape
 from notesync.notes.properties import FIELD
+from notesync.privacy.text import marks
 
 _LABELLED = re.compile(r"\W{0,3}([^\W\d][\w ]{0,30}): *(.*)")
 _TIME_STAMP = re.compile(
@@ -24,7 +25,7 @@ def is_without_prose(node: Node) -> bool:
         rest = TAGS_AND_LINKS.sub("", line)
         labelled = _LABELLED.fullmatch(rest)
         is_short = labelled and len(labelled[2].split()) <= _MOST_WORDS_IN_A_HEADER
-        return bool(is_short or FIELD.match(line) or private.is_statement(line) or _is_stamp(line))
+        return bool(is_short or FIELD.match(line) or marks.is_statement(line) or _is_stamp(line))
 
     return node.shape is Shape.PARAGRAPH and all(map(is_header, node.text.split("\n")))
 
@@ -36,17 +37,17 @@ def _is_stamp(line: str) -> bool:
 
 
 def _is_tag(text: str) -> bool:
-    return text[0] == "#" or private.is_statement(text)
+    return text[0] == "#" or marks.is_statement(text)
 
 
 def is_marked_stamp(line: str) -> bool:
-    is_bare = private.is_statement(line) or _is_stamp(line)
-    return is_bare and private.marks_passage(line)
+    is_bare = marks.is_statement(line) or _is_stamp(line)
+    return is_bare and marks.marks_passage(line)
 
 
 def is_marked_header(line: str) -> bool:
     """`Tags: #private`. What follows "Private:" is a passage, and no value."""
     labelled = None if FIELD.match(line) else _LABELLED.fullmatch(line)
-    if not labelled or private.may_be_in(labelled[1]):
+    if not labelled or marks.may_be_in(labelled[1]):
         return False
-    return private.marks_field(labelled[1], labelled[2])
+    return marks.marks_field(labelled[1], labelled[2])

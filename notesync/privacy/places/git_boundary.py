@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from notesync.model.sources import Source
 from notesync.model.withheld import Withheld
+from notesync.privacy.places.git_ignore import folders_above
+from notesync.privacy.places.repositories import Repositories
 from notesync.store.state import Store
-from notesync.watch.git_ignore import folders_above
 from notesync.watch.ignore import IgnoreRules
-from notesync.watch.repositories import Repositories
 
 _NOTHING = Withheld()
 

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from notesync.formats import is_note
 from notesync.index.assess import sources_of
-from notesync.index.late_marks import Hidden, telling_words
 from notesync.model.records import Cut
 from notesync.model.replies import Claim
 from notesync.model.sources import Source
@@ -20,8 +19,9 @@ from notesync.notes import block_lines, links
 from notesync.notes.block_lines import BlockLine
 from notesync.notes.dates import date_in
 from notesync.notes.owned import owned_blocks, without_rows
-from notesync.notes.secrets import masked
 from notesync.plan import record as transitions
+from notesync.privacy.text.secrets import masked
+from notesync.privacy.withdrawal.late_marks import Hidden, telling_words
 from notesync.store.state import Store
 from notesync.text import fold, words
 from notesync.watch.scan import read

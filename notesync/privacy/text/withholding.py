@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from notesync.model.withheld import Kept, Part
-from notesync.notes import private, secrets
-from notesync.notes.labelled import MASK
 from notesync.notes.markdown import Node, row
 from notesync.notes.properties import Properties, Property
 from notesync.notes.regions import Mark, Region
+from notesync.privacy.text import marks, secrets
+from notesync.privacy.text.labelled import MASK
 
 
 def masked_properties(properties: Properties, parts: list[Part]) -> Properties:
@@ -26,14 +26,14 @@ def private_values(properties: Properties) -> list[tuple[int, str]]:
     return [
         (found.line, f"{key}: {value}")
         for key, found in properties.items()
-        for value in filter(private.marks_passage, found.values)
+        for value in filter(marks.marks_passage, found.values)
     ]
 
 
 def without_private_values(properties: Properties) -> Properties:
     kept = Properties()
     for key, found in properties.items():
-        values = tuple(value for value in found.values if not private.marks_passage(value))
+        values = tuple(value for value in found.values if not marks.marks_passage(value))
         if values or not found.values:
             kept[key] = Property(values, found.line)
     return kept
@@ -53,7 +53,7 @@ def masked_row(node: Node, parts: list[Part]) -> Node:
 
 
 def private_part(line: int, text: str) -> Part:
-    return Part(line, Kept.PASSAGE, private.mark_in(text))
+    return Part(line, Kept.PASSAGE, marks.mark_in(text))
 
 
 def comments_and_secrets(
@@ -77,5 +77,5 @@ def _is_read(at: int, regions: list[Region]) -> bool:
 
 
 def why_private(text: str) -> str:
-    mark = private.mark_in(text)
+    mark = marks.mark_in(text)
     return f"It is marked private, by `{mark}`." if mark else "It is marked private."

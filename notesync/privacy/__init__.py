@@ -1,0 +1,1 @@
+"""All that keeps private text out of prompts, summaries and the state."""

@@ -1,0 +1,1 @@
+"""What is private in a file: marks, how much they hide, and secrets."""
