@@ -8,6 +8,8 @@ import xxhash
 
 _WORD = re.compile(r"[^\W_]+")
 _ALIKE = str.maketrans("-‐‑._\nøłđıё", "      oldiе")
+_SENTENCE_ENDS = (".", "!", "?", "。", "…", '."', ".”", ".)")
+_ABBREVIATED = re.compile(r"\b(?:inc|ltd|co|corp|\w\.\w)\.$", re.I)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -62,6 +64,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def is_sentence(line: str) -> bool:
+    return line.endswith(_SENTENCE_ENDS) and not _ABBREVIATED.search(line[-6:])
+
+
 def likeness(one: str, other: str) -> float:
     """The share of their words that two texts have in common."""
     first, second = set(words(one)), set(words(other))
@@ -70,6 +76,10 @@ def likeness(one: str, other: str) -> float:
 
 def short_hash(text: str) -> str:
     return xxhash.xxh3_64_hexdigest(text.encode())[:10]
+
+
+def word_hash(word: str) -> int:
+    return xxhash.xxh32_intdigest(word.encode(errors="replace"))
 
 
 def content_hash(data: bytes) -> bytes:

@@ -33,6 +33,8 @@ OURS = re.compile(r"<!-- notesync:start.*?<!-- notesync:end -->\n|^summary: [^\n
 
 
 MOVED = re.compile(r"^20\d\d-\d\d-\d\d: .*\n", re.M)  # a correction, below its block
+ONLY_TYPED = re.compile(r"20\d\d-\d\d-\d\d:(?: (?:…|w\d+x))+\n")
+BLOCK = re.compile(r"(<!-- notesync:start.*\n)((?:>.*\n)+)")
 
 
 class Crash(BaseException):
@@ -82,6 +84,7 @@ class Simulation:
         self.main, self.synced = self.machines[0], dict(self.typed)
         self.words = (f"w{n}x" for n in range(10**6))
         self.corrections, self.secrets, self.steps = [], {}, []
+        self.copies = {}  # of each note: its earlier blocks
         for number, machine in enumerate(self.machines):
             machine.model.voice, machine.model.always = "z" * number, self.fault
 
@@ -104,10 +107,12 @@ class Simulation:
             self.hide,
             self.change_settings,
         ]
+        steps += [self.replace_everywhere, self.lint, self.merge_lines, self.old_copy, self.hide]
         for _ in range(self.random.randint(10, 45)):
             step = self.random.choice(steps)
             self.steps.append(step.__name__)
             step()
+            self.keep_copies()
         self.settle()
         for machine in self.machines:
             self.check(machine)
@@ -174,9 +179,8 @@ class Simulation:
         path = self.pick()
         if path and (found := re.search(r"\n(w\d+x) met [^\n#]*\n", self.typed[path])):
             self.change(path, lambda text: text.replace(found[0], found[0][:-1] + " #private\n"))
-            if not any(found[1] in "".join(MOVED.findall(t)) for t in self.main.notes().values()):
-                self.secrets[found[1]] = len(self.main.model.prompts)
-                self.expect_in_no_block(found[1])
+            self.secrets[found[1]] = len(self.main.model.prompts)
+            self.expect_in_no_block(found[1])
 
     def expect_in_no_block(self, word):
         """After one pass. A second machine may have quoted a line that this one never saw."""
@@ -215,6 +219,52 @@ class Simulation:
         if (path := self.pick()) and "> **" in self.main.read(path):
             self.corrections.append(next(self.words))
             self.main.edit(path, "> **", f"> **{self.corrections[-1]} ")
+
+    # Their tools
+
+    def replace_everywhere(self):
+        if found := re.findall(r"(w\d+x) (?:rang|wrote|for) ", "".join(self.typed.values())):
+            old, new = self.random.choice(found), next(self.words)
+            self.typed = {path: text.replace(old, new) for path, text in self.typed.items()}
+            for path, text in self.main.notes().items():
+                if old in text:
+                    self.main.write(path, text.replace(old, new))
+
+    def lint(self):
+        old, new = self.random.choice(
+            [("> - ", "> * "), ("**", "__"), (" ([[", "\n>   ([["), ("noted ", "==noted== ")]
+        )
+        for path, text in self.main.notes().items():
+            if (linted := BLOCK.sub(lambda b: b[1] + b[2].replace(old, new), text)) != text:
+                self.main.write(path, linted)
+
+    def keep_copies(self):
+        """Only of blocks with no word of the user's, who would not mind seeing those again."""
+        for path, text in self.main.notes().items():
+            block = BLOCK.search(text)
+            if block and "✎" not in block[0] and not any(w in block[0] for w in self.corrections):
+                self.copies.setdefault(path, {})[block[0]] = None
+
+    def with_old_block(self, mix):
+        path = self.pick()
+        now = path in self.copies and BLOCK.search(self.main.read(path))
+        if now and not any(word in now[0] for word in self.corrections):
+            self.main.edit(path, now[0], mix(now[0], self.random.choice([*self.copies[path]])))
+            for word in self.secrets:
+                self.expect_in_no_block(word)
+
+    def old_copy(self):
+        self.with_old_block(lambda now, old: old)
+
+    def merge_lines(self):
+        """As a sync does that keeps the lines of both sides, and one side's marker."""
+
+        def merged(now, old):
+            lines, more = (re.findall(r".*\n(?:>   .*\n)*", each) for each in (now, old))
+            more = [line for line in more[1:] if line not in lines and "Digest" not in line]
+            return "".join([*lines[:2], *more, *lines[2:]])
+
+        self.with_old_block(merged)
 
     def change_settings(self):
         settings = self.random.choice(SETTINGS)
@@ -318,6 +368,7 @@ class Simulation:
             left = OURS.sub("", notes[path]).replace("---\n---\n", "")
             is_corrected = MOVED.search(left) and MOVED.sub("", left).split() == typed.split()
             assert left == typed or is_corrected, notes[path]
+            assert all(map(ONLY_TYPED.fullmatch, MOVED.findall(left))), notes[path]
         assert all(
             p in ("Company.md", "Brief.md") or "Weeks/" in p
             for p in notes.keys() - self.typed.keys()
@@ -336,6 +387,8 @@ class Simulation:
         self.check_against_scratch(machine)
         for word, since in self.secrets.items() if len(self.machines) == 1 else ():
             assert all(word not in prompt.user for prompt in machine.model.prompts[since:]), word
+        for word in self.secrets if machine is self.main else ():
+            assert not any(word in "".join(OURS.findall(text)) for text in notes.values()), word
 
     def check_against_scratch(self, machine):
         scratch = Vault(machine.root, lambda: machine.now, from_scratch=True)

@@ -27,9 +27,9 @@ def test_a_correction_and_later_news_are_both_in_the_note(world):
     world.edit(CLIENT, "is unpaid", "is paid")
     assert world.run(seconds=20) == NOTHING
     assert world.run().calls[0] == CLIENT
-    assert below(world) == (
-        "\n\n2031-03-04: noted the invoice to orlen bakery is paid.\n\nThey bake rye bread.\n"
-    )
+    assert below(world) == ("\n\n2031-03-04: … paid\n\nThey bake rye bread.\n")
+    assert "✎ 2031-03-04: noted the invoice to orlen bakery is paid. ([[Books]])" in world.summary()
+    assert "orlen bakery is paid" in world.model.prompts[-1].user
     world.wait(days=1)
     world.write("Journal/2031-03-05.md", "[[Orlen Bakery]] gave notice.\n")
     world.run()
@@ -46,7 +46,7 @@ def test_a_correction_and_later_news_are_both_in_the_note(world):
         (INVOICE, f"{INVOICE}> They pay **late**.\n", "2031-03-04: They pay **late**."),
         (INVOICE, f"{INVOICE}Ask [[Marta]]\n", "2031-03-04: Ask [[Marta]]"),
         (INVOICE, f"{INVOICE}> - [ ] Chase it\n", "- [ ] Chase it"),
-        ("stand thus", "~~stand~~ fall", "2031-03-04: Things ~~stand~~ fall, in wording b."),
+        ("stand thus", "~~stand~~ fall", "2031-03-04: … fall"),
     ],
 )
 def test_each_line_that_is_added_or_changed_moves_below_the_block(world, old, new, moved):
@@ -142,7 +142,7 @@ def test_it_does_not_split_a_private_callout_that_holds_the_block(world):
     world.run()
     world.edit(CLIENT, "is unpaid", "is paid")
     world.run()
-    assert "is paid" in below(world) and "unwell" not in world.everything_sent()
+    assert "… paid" in below(world) and "unwell" not in world.everything_sent()
 
 
 def test_in_logseq_it_adopts_no_child_of_the_block(make_world):
@@ -151,7 +151,7 @@ def test_in_logseq_it_adopts_no_child_of_the_block(make_world):
     world.edit(CLIENT, END, f"{END}\n\t- my child")
     world.edit(CLIENT, "is unpaid", "is paid")
     world.run()
-    assert below(world).startswith("\n\t- my child\n- 2031-03-04: noted the invoice")
+    assert below(world).startswith("\n\t- my child\n- 2031-03-04: … paid")
 
 
 @pytest.mark.parametrize(

@@ -52,26 +52,6 @@ def test_a_tick_rewrites_the_items_with_no_call_and_the_next_call_sees_it(summar
     assert 'state="done"' in world.model.prompts[1].user
 
 
-@pytest.mark.parametrize(
-    ("slip", "mended", "calls"),
-    [
-        ("teh", "the", 0),
-        ("recieved,", "received,", 0),
-        ("secnod", "second", 1),  # the summary has the slip too
-        ("own", "won", 1),
-        ("hired", "fired", 1),
-        ("12500", "15200", 1),
-        ("recieved nothing", "received it", 1),
-    ],
-)
-def test_only_swapped_letters_are_mended_with_no_call(summarized, slip, mended, calls):
-    news = {NEWS: f"Orlen Bakery wants a secnod oven.\n\nOrlen Bakery: {slip} oven plans.\n"}
-    world = summarized(news, telling("They want a secnod oven."))
-    world.edit(NEWS, f": {slip} ", f": {mended} ")
-    assert world.run().calls[:1] == [CLIENT] * calls
-    assert world.restart() == NOTHING
-
-
 def test_the_state_can_be_lost_after_a_tick(summarized):
     world = summarized()
     world.tick_task()

@@ -10,12 +10,13 @@ from notesync.mcp.disclosure import Disclosure
 from notesync.report.page import gather, render
 from notesync.report.text.status import status_lines
 from notesync.report.text.why import why_lines
+from tests.git import make_repository, repository
 from tests.needs import needs_program
 from tests.test_privacy import DIARY, NAMED, SECRET, stored
 from tests.world import BASE_VAULT, CLIENT, NOTHING, WITH_MODEL
 
 OVERVIEWS = ("Company.md", "Brief.md")
-REPOSITORY = {".git/HEAD": ""}
+REPOSITORY = repository()
 
 
 def everywhere(world, *besides):
@@ -47,8 +48,8 @@ def test_secrets_are_masked_everywhere_and_their_lines_stay(make_world, account)
     world.run(seconds=600)
     found = everywhere(world)
     assert "canary" not in found and "0532" not in found
-    assert "pay by friday" in found and "broken, on order 4111111111111111" in found
-    assert "0 notes hidden, 7 secrets masked" in said(status_lines(world.status(), False))
+    assert "pay by friday" in found and "page is broken, on order [masked]" in found
+    assert "0 notes hidden, 8 secrets masked" in said(status_lines(world.status(), False))
     assert "Line 4: An IBAN is masked." in said(why_lines(world.why(DIARY), world.now, False))
     world.edit(DIARY, "canary1", "canary3")
     assert world.run(seconds=600) == NOTHING
@@ -163,7 +164,7 @@ def test_a_repository_inside_the_vault_has_its_own_say(make_world, outer):
     world = make_world({**BASE_VAULT, **outer, **files, **({DIARY: SECRET} if outer else {})})
     world.run(seconds=600)
     assert "bankrupt" in world.summary()
-    world.write("Clients/.git/HEAD", "")
+    make_repository(world, "Clients/")
     world.write("Clients/.gitignore", "Scratch/\n")
     world.run(seconds=600)
     assert "bankrupt" not in world.summary()

@@ -4,6 +4,7 @@ import pytest
 
 from notesync.config.places import REPORT_FILE
 from notesync.summarize.providers import ProviderError
+from tests.git import make_repository
 from tests.model import reply
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, WITH_MODEL, WRITE_ONLY
 
@@ -365,7 +366,7 @@ def test_git_hides_a_source_while_the_state_is_lost(make_world):
     world.run()
     TROUBLES["provider down"](world)
     world.lose_state()
-    world.write(".git/HEAD", "ref: refs/heads/main\n")
+    make_repository(world)
     world.write(".gitignore", DIARY)
     world.run()
     assert "bankrupt" not in world.read(CLIENT)

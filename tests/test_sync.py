@@ -6,6 +6,7 @@ import pytest
 
 from notesync.causes import Cause
 from notesync.health.self_check import check
+from tests.git import make_repository
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WRITE_ONLY
 
 BLOCK = re.compile("<!-- notesync:start.*?<!-- notesync:end -->\n", re.S)
@@ -81,10 +82,14 @@ def test_a_digest_replaces_a_models_text_only_if_it_was_chosen(pair, account, re
     second.run(seconds=3 * 86400)
     assert ("Digest" in second.summary()) == replaces
     assert second.verdict().cause is (Cause.MATCHES if replaces else Cause.MODEL_WROTE_IT)
-    assert check(second.vault).healthy
+    concerns = [
+        (each.title, "notesync init" in each.remedy) for each in check(second.vault).findings
+    ]
+    assert concerns == ([] if replaces else [("A summary has been stale for 2 days", True)])
 
 
 def test_nothing_is_written_during_a_rebase(world):
+    make_repository(world)
     (world.root / ".git/rebase-merge").mkdir(parents=True)
     world.tick_task()
     assert world.run() == NOTHING

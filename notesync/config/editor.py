@@ -3,6 +3,9 @@
 import codecs
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +14,11 @@ from msgspec import Struct
 
 from notesync.config.task_plugins import TaskPlugins, read_task_plugins
 from notesync.formats import without_suffix
+from notesync.privacy.exclusions import Exclusion, in_logseq, in_obsidian, logseq_settings
 from notesync.text import fold
 
-# A file under .obsidian/, and the keys that lead to the setting.
+_LOGSEQ_SETTINGS = "logseq/config.edn"
+# A file in Obsidian's config folder, and the keys that lead to the setting.
 _PERIODIC_NOTES = "plugins/periodic-notes/data.json"
 _TEMPLATES = (
     ("templates.json", "folder"),
@@ -24,8 +29,6 @@ _TEMPLATES = (
 _DATE_FORMATS = (("daily-notes.json", "format"), (_PERIODIC_NOTES, "daily", "format"))
 _JOURNAL_FORMAT = re.compile(r':journal/file-name-format\s+"([^"]+)"')
 _TITLE_FORMAT = re.compile(r':journal/page-title-format\s+"([^"]+)"')
-_HIDDEN = re.compile(r':hidden\s*\[((?:"[^"]*"|[^\]"])*+)\]')
-_EDN_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|;.*')
 _JAVA_TO_MOMENT = str.maketrans("ydE", "YDd")
 
 
@@ -33,54 +36,72 @@ class Editor(Struct, frozen=True):
     logseq: bool = False
     templates: tuple[str, ...] = ()  # folders and notes, in lower case
     date_formats: tuple[str, ...] = ()  # of daily notes' names, in moment.js tokens
-    hidden: tuple[str, ...] = ()  # how the paths begin that Logseq is told not to read
     journal_title_format: str = ""  # of Logseq's journal pages, in Java's tokens
     markdown_links: bool = False  # Obsidian is set to write them in place of wikilinks
-    excluded: tuple[str, ...] = ()  # Obsidian's Excluded files: how paths begin, or /patterns/
+    exclusions: tuple[Exclusion, ...] = ()
     tasks: TaskPlugins = TaskPlugins()
 
 
 def read_editor(root: Path) -> Editor:
-    templates = [_obsidian_text(root, *place) for place in _TEMPLATES]
-    formats = [_obsidian_text(root, *place) for place in _DATE_FORMATS]
-    logseq = _logseq_settings(root)
+    folders = (config for top in (root, *root.parents) for config in _config_folders(top))
+    config = next((each for each in folders if ".obsidian" in each.name), root / ".obsidian")
+    inside = "".join(f"{name}/" for name in root.relative_to(config.parent).parts)
+    templates = [_obsidian_text(config, *place) for place in _TEMPLATES]
+    formats = [_obsidian_text(config, *place) for place in _DATE_FORMATS]
+    logseq = logseq_settings(root / _LOGSEQ_SETTINGS)
     formats += (java.translate(_JAVA_TO_MOMENT) for java in _JOURNAL_FORMAT.findall(logseq))
-    hidden = re.findall(r'"(?:\.?/)?([^"]*)"', "".join(_HIDDEN.findall(logseq)))
-    app = _obsidian_file(root, "app.json")
-    excluded = app.get("userIgnoreFilters")
     return Editor(
         logseq=_is_logseq(root),
-        templates=tuple(without_suffix(fold(path)) for path in templates if path),
+        templates=tuple(without_suffix(fold(t.removeprefix(inside))) for t in templates if t),
         date_formats=tuple(filter(None, formats)),
-        hidden=tuple(fold(path) for path in hidden if path),
         journal_title_format=next(iter(_TITLE_FORMAT.findall(logseq)), ""),
-        markdown_links=app.get("useMarkdownLinks") is True,
-        excluded=tuple(filter(None, map(str, excluded))) if isinstance(excluded, list) else (),
-        tasks=read_task_plugins(root),
+        markdown_links=_obsidian_file(config, "app.json").get("useMarkdownLinks") is True,
+        exclusions=tuple(_exclusions(root)),
+        tasks=read_task_plugins(config),
     )
 
 
-def _obsidian_file(root: Path, file: str) -> dict[str, Any]:
+def _exclusions(root: Path) -> Iterator[Exclusion]:
+    """Of each vault that ours lies in, and of those directly inside it."""
+    tops = [(top, root.relative_to(top).as_posix() + "/", "") for top in root.parents]
+    tops += ((root / name, "", name + "/") for name in _folders_in(root) if name[0] != ".")
+    for top, above, below in ((root, "", ""), *tops):
+        yield from in_logseq(top / _LOGSEQ_SETTINGS, above, below)
+        for config in [top / ".obsidian"] if below else _config_folders(top):
+            yield from in_obsidian(config / "app.json", above, below)
+
+
+def _config_folders(top: Path) -> list[Path]:
+    """Obsidian lets each device choose its own, under any name that begins with a dot."""
+    return [top / name for name in _folders_in(top) if name[0] == "."]
+
+
+def _folders_in(folder: Path) -> list[str]:
+    with suppress(OSError):
+        info = folder.stat()
+        return _listed(folder, (info.st_mtime_ns, info.st_nlink))
+    return []
+
+
+@lru_cache(maxsize=64)  # the settings are read at each pass, and a folder may hold many notes
+def _listed(folder: Path, _stamp: object) -> list[str]:
+    with os.scandir(folder) as entries:
+        return sorted(entry.name for entry in entries if entry.is_dir())
+
+
+def _obsidian_file(config: Path, file: str) -> dict[str, Any]:
     try:
-        data = (root / ".obsidian" / file).read_bytes().removeprefix(codecs.BOM_UTF8)
+        data = (config / file).read_bytes().removeprefix(codecs.BOM_UTF8)
         return msgspec.json.decode(data, type=dict)
     except (OSError, ValueError):
         return {}
 
 
-def _obsidian_text(root: Path, file: str, *keys: str) -> str:
-    value: object = _obsidian_file(root, file)
+def _obsidian_text(config: Path, file: str, *keys: str) -> str:
+    value: object = _obsidian_file(config, file)
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value.strip("/ ") if isinstance(value, str) else ""
-
-
-def _logseq_settings(root: Path) -> str:
-    try:
-        text = (root / "logseq/config.edn").read_text("utf-8-sig", "replace")
-    except OSError:
-        return ""
-    return _EDN_COMMENT.sub(r"\1", text)
 
 
 def _is_logseq(root: Path) -> bool:

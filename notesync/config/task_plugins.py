@@ -42,9 +42,9 @@ class _TaskNotes(Struct, rename="camel"):
     custom_statuses: tuple[_NoteStatus, ...] = ()
 
 
-def read_task_plugins(root: Path) -> TaskPlugins:
-    tasks = _settings(root, "obsidian-tasks-plugin", _Tasks)
-    notes = _settings(root, "tasknotes", _TaskNotes)
+def read_task_plugins(config: Path) -> TaskPlugins:
+    tasks = _settings(config, "obsidian-tasks-plugin", _Tasks)
+    notes = _settings(config, "tasknotes", _TaskNotes)
     return TaskPlugins(
         (*tasks.status_settings.core_statuses, *tasks.status_settings.custom_statuses),
         tasks.global_filter.strip(),
@@ -53,9 +53,9 @@ def read_task_plugins(root: Path) -> TaskPlugins:
     )
 
 
-def _settings(root: Path, plugin: str, shape: type[T]) -> T:
+def _settings(config: Path, plugin: str, shape: type[T]) -> T:
     try:
-        data = (root / ".obsidian/plugins" / plugin / "data.json").read_bytes()
+        data = (config / "plugins" / plugin / "data.json").read_bytes()
         return msgspec.json.decode(data, type=shape)
     except (OSError, ValueError):
         return shape()

@@ -84,6 +84,7 @@ def troubles(
         *_provider(vault),
         *_loop(vault),
         *_due(vault, unsettled),
+        *_left_to_nobody(vault, verdicts),
         *_subjects(unsettled),
         *_files(vault),
     ]
@@ -145,8 +146,7 @@ def _starved(vault: Vault, due: Verdicts) -> Iterator[Concern]:
     by_kind: dict[str, list[tuple[float, str]]] = {}
     for path, verdict in due.items():
         subject = vault.store.subjects[path]
-        is_ours = verdict.cause not in (Cause.KEPT_ELSEWHERE, Cause.MODEL_WROTE_IT)
-        if is_ours and now - verdict.since > DAY and not is_backfill(subject, verdict):
+        if now - verdict.since > DAY and not is_backfill(subject, verdict):
             by_kind.setdefault(subject.kind, []).append((verdict.since, path))
     for kind, late in by_kind.items():
         since, path = min(late)
@@ -156,6 +156,24 @@ def _starved(vault: Vault, due: Verdicts) -> Iterator[Concern]:
             remedy = f"It waits, because {due[path].reason.rstrip('.')}."
         message = f"The kind {kind} is starved: {path} has been due for {days} without running."
         yield Concern(Trouble.STARVED, message, remedy, f"A summary has been stale for {days}")
+
+
+def _left_to_nobody(vault: Vault, verdicts: Verdicts) -> Iterator[Concern]:
+    """Another machine that has a provider would have caught up within a day."""
+    now = vault.clock()
+    late = sorted(
+        (verdict.since, path)
+        for path, verdict in verdicts.items()
+        if verdict.cause is Cause.MODEL_WROTE_IT and now - verdict.since > DAY
+    )
+    if late:
+        days = count(int((now - late[0][0]) / DAY), "day")
+        yield Concern(
+            Trouble.STARVED,
+            f"A model wrote {listed([path for _, path in late])}, and no provider is chosen here.",
+            "Choose a model or the digest with `notesync init`, or start the machine that has one.",
+            f"A summary has been stale for {days}",
+        )
 
 
 def _subjects(verdicts: Verdicts) -> Iterator[Concern]:

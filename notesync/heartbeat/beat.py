@@ -82,7 +82,7 @@ class Heartbeat:
             return self._new_settings[1] + SETTINGS_REST
         if self._rescan:
             return None
-        cuts = [cut.retry_at for cut in self.vault.store.cuts.values() if not cut.done_for]
+        cuts = [cut.retry_at for cut in self.vault.store.cuts.values()]
         waits = [verdict.until for verdict in self.unsettled.values()]
         return min(
             filter(None, (*waits, self._mend_at, *(() if self.vault.inbox.paused else cuts))),

@@ -10,8 +10,8 @@ from notesync.errors import UnreadableError
 from notesync.formats import is_note
 from notesync.heartbeat import properties
 from notesync.heartbeat.mending import mended
-from notesync.heartbeat.outcome import keep_replaced
 from notesync.heartbeat.upkeep import catch_up
+from notesync.index.assess import keep_shown
 from notesync.notes import splice
 from notesync.notes.note import Note
 from notesync.notes.regions import MARKER
@@ -79,7 +79,7 @@ def carry_out(vault: Vault, plan: Plan) -> dict[str, str]:
     with store.transaction():
         for write in plan.writes:
             if write.path in store.subjects:
-                keep_replaced(store, store.subjects[write.path], now)
+                keep_shown(store, store.subjects[write.path], now)
                 store.update(write.path, transitions.allowing_restore)
                 store.update(write.path, transitions.after_properties, {}, ())
     errors = write_all(vault.root, store.writes, plan.writes)

@@ -1,10 +1,11 @@
-"""What the user types into a block moves below it, where it is theirs, and the newest source."""
+"""What the user types into a block moves below it. A line that they change stays, as changed."""
 
 import datetime as dt
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from notesync.index.authorship import Authorship, Reading
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
 from notesync.model.replies import Claim, Reply
@@ -13,17 +14,19 @@ from notesync.model.subjects import Block, Subject
 from notesync.notes import block_lines
 from notesync.notes.block import make_block
 from notesync.notes.block_lines import BlockLine
-from notesync.notes.moved_words import moved_passages
+from notesync.notes.moved_words import corrected_line, hides_text, moved_passages, typed_part
 from notesync.plan import record as transitions
+from notesync.sources.stamp import keeper_of, stale_stamp
 from notesync.sources.story import reply_of
 from notesync.text import likeness
 from notesync.vault import Vault
 
 
 class Correction(Struct, frozen=True):
-    block: Block  # without the lines that the user changed or deleted
+    block: Block
     passages: list[str]  # to go below it
     reply: Reply | None
+    takes_out: bool  # some of our lines
 
 
 def take_correction(vault: Vault, subject: Subject) -> Correction:
@@ -31,31 +34,36 @@ def take_correction(vault: Vault, subject: Subject) -> Correction:
     store, path, shown = vault.store, subject.path, subject.block
     assert shown
     ours = store.history.with_text(path, shown.text)
-    if ours:
-        written = block_lines.split(ours.block.body)
-    else:  # a purge has left only the keys of its lines
-        spared = store.cuts[path].spared or ()
-        written = [line for line in block_lines.split(shown.body, spared) if line.key in spared]
-    found = block_lines.split(shown.body, {line.key for line in written})
-    untouched = {line.hash for line in written} & {line.hash for line in found}
-    # An open item follows its task, which is where it is ticked or deleted.
-    kept = [line for line in written if line.hash in untouched or line.is_open_item]
-    gone = [line for line in written if line not in kept]
-    typed = [line for line in found if line.hash not in untouched]
-    reply = _without(ours.reply, gone) if ours and ours.reply else None
-    if gone:
-        struck = (
-            *store.record(path).struck,
-            *_claims_of(gone, ours.reply if ours else None, vault.sources(path)),
-        )
-        store.update(path, transitions.with_struck, tuple(dict.fromkeys(struck)))
+    assert ours, "an edit of a text that is not on record is held"
+    reading = Authorship(store, subject, vault.index.catalog.namesakes).read(shown, ours.block)
+    if struck := [line for line in reading.gone if not line.is_corrected]:
+        claims = (*store.record(path).struck, *_claims_of(struck, ours.reply, vault.sources(path)))
+        store.update(path, transitions.with_struck, tuple(dict.fromkeys(claims)))
+    today = dt.date.fromtimestamp(vault.clock())
+    parts = [typed_part(each.line, each.typed) for each in reading.amended if each.typed]
+    typed = sorted([*reading.typed, *parts], key=lambda line: line.row)
+    stamp = stale_stamp(keeper_of(shown)) if reading.is_altered else shown.inputs
+    body = block_lines.joined(_lines_that_stay(reading, today), shown.digest)
     return Correction(
-        make_block(
-            shown.inputs, block_lines.joined(kept, ours.block.digest if ours else shown.digest)
-        ),
-        moved_passages(shown.body, typed, written, dt.date.fromtimestamp(vault.clock())),
-        reply,
+        make_block(stamp, body, is_digest=shown.digest),
+        moved_passages(shown.body, typed, today),
+        ours.reply and _without(ours.reply, reading.gone),
+        bool(reading.gone),
     )
+
+
+def _lines_that_stay(reading: Reading, today: dt.date) -> list[BlockLine]:
+    """A corrected headline still leads, and other corrected lines end the story."""
+    leading: list[BlockLine] = []
+    corrected: list[BlockLine] = []
+    for each in reading.amended:
+        if not hides_text(each.line.text):
+            is_leading = each.before.is_headline and each.before in reading.gone and not leading
+            (leading if is_leading else corrected).append(
+                corrected_line(each.line, each.before, today)
+            )
+    items = [line for line in reading.kept if line.is_open_item and line.is_point]
+    return [*leading, *(line for line in reading.kept if line not in items), *corrected, *items]
 
 
 def _without(reply: Reply, gone: list[BlockLine]) -> Reply:
@@ -82,7 +90,7 @@ def record(vault: Vault, subject: Subject, correction: Correction) -> None:
     before = store.record(path)
     latest = store.history.recorded(path, before.basis)
     is_latest = bool(block.body and latest and subject.block and latest.text == subject.block.text)
-    if before.struck:
+    if correction.takes_out:
         store.history.never_restore(path)  # the other summaries may have what was taken out
     summary = Summary(vault.clock(), Trigger.CORRECTION, block, correction.reply)
     store.history.add(path, before.basis if is_latest else "", summary)

@@ -1,17 +1,18 @@
 """Mends a block after a git conflict or a merge of two notes, if only our own text is at stake."""
 
 import re
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from notesync.errors import UnreadableError
+from notesync.errors import UnreadableError, UsageError
 from notesync.heartbeat import properties
 from notesync.heartbeat.write_back import rewrite
 from notesync.notes import block_lines, splice
-from notesync.notes.block import make_block
-from notesync.notes.note import Note
-from notesync.sources.stamp import keeper_of, stale_stamp
+from notesync.notes.block import owned_spans
+from notesync.notes.note import BOM, Note
+from notesync.notes.regions import Mark, line_number
+from notesync.privacy.places.git import ask_git
+from notesync.sources.stamp import as_stale
 from notesync.store.writes import Write
 from notesync.vault import Vault
 from notesync.watch.rebase import is_rebasing
@@ -56,9 +57,27 @@ def mended(vault: Vault, path: str, data: bytes) -> bytes | None:
         if 0 < data.count(b"\n<<<<<<<") + data.startswith(b"<<<<<<<") <= _MOST_CONFLICTS:
             return _without_conflict(vault, path, data)
         note = Note(path, data, vault.settings)
+        if merged := _without_second_marker(vault, note):
+            return merged
         if note.places[1:] and not note.strays and not any(p.block.edited for p in note.places):
             return splice.encode(splice.with_first_block_only(note))
     return None
+
+
+def _without_second_marker(vault: Vault, note: Note) -> bytes | None:
+    """A merge of lines has kept two start markers. The one whose text is on record stays."""
+    if len(note.places) != 1 or len(note.strays) != 1:
+        return None
+    place, stray = note.places[0], note.strays[0]
+    end = owned_spans(note.text, [], [stray])[0][1]
+    if stray.mark is not Mark.START or end > place.start or note.text[end : place.start].strip():
+        return None
+    rows = note.original.split("\n")
+    first, second = (line_number(note.original, at) - 1 for at in (stray.start, place.start))
+    if vault.store.history.has_text(note.path, place.block.text):
+        rows[first] = rows[second]
+    mended = BOM * note.has_bom + "\n".join(rows[:second] + rows[second + 1 :])
+    return mended.encode() if first < second else None
 
 
 def _without_conflict(vault: Vault, path: str, data: bytes) -> bytes | None:
@@ -70,8 +89,8 @@ def _without_conflict(vault: Vault, path: str, data: bytes) -> bytes | None:
         return None
     if any(side.block and side.block.edited for side in sides):
         # Git may have merged some lines of the block, so that neither side is as it was written.
-        written = {line.hash for note in _as_committed(vault, path) for line in _lines(note)}
-        if not all(line.hash in written for side in sides for line in _lines(side)):
+        written = {line.key for note in _as_committed(vault, path) for line in _lines(note)}
+        if not all(line.key in written for side in sides for line in _lines(side)):
             return None
         sides = list(map(_restamped, sides))
     ours, theirs = (properties.without_ours(side, known).original for side in sides)
@@ -81,10 +100,9 @@ def _without_conflict(vault: Vault, path: str, data: bytes) -> bytes | None:
 def _as_committed(vault: Vault, path: str) -> Iterator[Note]:
     """Each side of the merge whose block is untouched."""
     for stage in (2, 3):
-        command = ["git", "-c", "core.fsmonitor=false", "cat-file", "blob", f":{stage}:./{path}"]
-        with suppress(OSError, subprocess.SubprocessError):
-            shown = subprocess.run(command, cwd=vault.root, capture_output=True, timeout=10)
-            note = Note(path, shown.stdout, vault.settings)
+        with suppress(UsageError):
+            shown = ask_git(vault.root, "cat-file", "blob", f":{stage}:./{path}")
+            note = Note(path, shown, vault.settings)
             if note.block and not note.block.edited:
                 yield note
 
@@ -94,5 +112,4 @@ def _lines(note: Note) -> list[block_lines.BlockLine]:
 
 
 def _restamped(note: Note) -> Note:
-    block = note.block
-    return splice.with_block(note, block and make_block(stale_stamp(keeper_of(block)), block.body))
+    return splice.with_block(note, note.block and as_stale(note.block, note.block.body))

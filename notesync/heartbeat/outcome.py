@@ -2,20 +2,21 @@
 
 from msgspec.structs import replace
 
-from notesync.index.assess import assess, reconcile
+from notesync.index.assess import assess, keep_shown, reconcile
 from notesync.model import HOUR
 from notesync.model.calls import Call, Outcome, Pause, Trigger
 from notesync.model.records import Summary
 from notesync.model.replies import Reply
-from notesync.model.subjects import Block, Subject
+from notesync.model.subjects import Block
 from notesync.notes.block import OPEN_ITEM, lines_of, make_block
+from notesync.notes.block_lines import split, with_corrected_lines
 from notesync.plan import record as transitions
 from notesync.sources.changes import Edit, describe, source_of
 from notesync.sources.story import story_of, tasks_hash, without_struck
 from notesync.store.state import Store
 from notesync.summarize import open_items
 from notesync.summarize.assignment import Assignment
-from notesync.summarize.checks.rewording import is_rewording
+from notesync.summarize.checks.rewording import in_old_order, is_rewording
 from notesync.summarize.citations import Linker
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import ProviderError, RefusedError
@@ -41,6 +42,8 @@ def accept(
     if assignment.kind.lists_open_items:
         reply = story_of(reply, assignment.sources)
     reply = without_struck(reply, struck)
+    if assignment.trigger is Trigger.AGE_OUT and assignment.previous:
+        reply = in_old_order(reply, assignment.previous)
     block, shown = block_of(vault, assignment, reply, is_digest=chosen is None), subject.block
     outcome = _outcome(assignment, reply, block, shown, record.tainted)
     is_idle = outcome is Outcome.REWORDED and assignment.trigger is Trigger.AGE_OUT
@@ -55,7 +58,7 @@ def accept(
         left_out=chosen.left_out if chosen else 0,
         cut=len(chosen.cut) if chosen else 0,
     )
-    keep_replaced(store, subject, now)
+    keep_shown(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
     asked, is_update = assignment.record, bool(chosen and not chosen.full)
@@ -80,7 +83,13 @@ def block_of(vault: Vault, assignment: Assignment, story: Reply, is_digest: bool
     sources, subject = {source.id: source for source in assignment.sources}, assignment.subject
     said = open_items.shown(story, assignment, is_digest)
     body = render(said, sources, subject.path, linker(vault), is_digest)
-    return make_block(subject.fingerprint, body) if body else Block("", "", "", digest=is_digest)
+    if subject.block and not subject.is_overview:
+        body = with_corrected_lines(body, subject.block.body, is_digest)
+    return (
+        make_block(subject.fingerprint, body, is_digest)
+        if body
+        else Block("", "", "", digest=is_digest)
+    )
 
 
 def summary_of(
@@ -112,7 +121,7 @@ def _outcome(
     if not block.body and not (shown and shown.body):
         return Outcome.UNCHANGED
     if shown and not shown.edited and shown.digest == block.digest:
-        has_same_words = lines_of(shown.body) == lines_of(block.body)
+        has_same_words = _keys(shown) == _keys(block)
         # After a purge even a citation's target may be private.
         if shown.body == block.body or (has_same_words and not tainted):
             return Outcome.UNCHANGED
@@ -122,25 +131,12 @@ def _outcome(
     return Outcome.CHANGED
 
 
+def _keys(block: Block) -> list[str]:
+    return [line.key for line in split(block.body)]
+
+
 def _items(block: Block) -> list[str]:
     return [line for line in lines_of(block.body) if line.startswith(OPEN_ITEM)]
-
-
-def keep_replaced(store: Store, subject: Subject, now: float) -> None:
-    """Put a block that is about to go into the history, unless it is there or has been purged."""
-    block, path = subject.block, subject.path
-    if not block or not block.body:
-        return
-    if block.edited:
-        from notesync.privacy.text.secrets import masked
-
-        block = replace(block, body=masked(block.body))
-        if all(summary.block != block for _, summary in store.history.of(path)):
-            store.history.add(path, "", Summary(now, Trigger.HAND_EDIT, block))
-    elif not store.record(path).tainted and not store.history.has_text(path, block.text):
-        # Another machine's summary can arrive before its sources do, and is then restored.
-        stamped = "" if block.inputs.startswith(subject.fingerprint) else block.inputs
-        store.history.add(path, stamped, Summary(now, Trigger.FOUND, block))
 
 
 def fail(store: Store, path: str, result: Result, now: float) -> None:

@@ -71,4 +71,6 @@ def _until_the_next_call(vault: Vault, assignment: Assignment, ids: dict[str, st
     )
     sources, links = {source.id: source for source in assignment.sources}, linker(vault)
     lines += [render.point(item, sources, path, links) for item in items[0 if kept else 1 :]]
-    return make_block(stale_stamp(vault.machine), block_lines.body_of(lines, shown.digest))
+    return make_block(
+        stale_stamp(vault.machine), block_lines.body_of(lines, shown.digest), shown.digest
+    )

@@ -1,13 +1,12 @@
 """What the user has asked for: `refresh`, `retry`, `undo` or an alias."""
 
 from notesync.heartbeat.aliases import add_alias
-from notesync.heartbeat.outcome import keep_replaced
-from notesync.index.assess import reconcile
+from notesync.index.assess import keep_shown, reconcile
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
 from notesync.model.subjects import Block, Subject
-from notesync.notes.block import OPEN_ITEM, lines_of, make_block
-from notesync.notes.block_lines import joined, split
+from notesync.notes.block import make_block
+from notesync.notes.block_lines import joined, split, with_corrected_lines
 from notesync.plan import record as transitions
 from notesync.plan.verdict import hand_edit
 from notesync.store.inbox import Request
@@ -41,8 +40,10 @@ def _undo(vault: Vault, subject: Subject) -> None:
     if not (previous := previous_entry(vault, subject)):
         return
     entry, earlier = previous
-    keep_replaced(store, subject, now)
-    block = make_block(subject.fingerprint, _with_items_of(subject.block, earlier.block))
+    keep_shown(store, subject, now)
+    block = make_block(
+        subject.fingerprint, _with_items_of(subject.block, earlier.block), earlier.block.digest
+    )
     summary = Summary(now, Trigger.UNDO, block, earlier.reply, undoes_to=entry)
     recorded = store.history.add(subject.path, subject.fingerprint, summary)
     store.update(subject.path, transitions.after_undo, recorded)
@@ -55,13 +56,15 @@ def _with_items_of(shown: Block | None, earlier: Block) -> str:
         line for line in split(shown.body if shown else "") if line.is_open_item and line.is_point
     ]
     story = [line for line in split(earlier.body) if not line.is_open_item]
-    return earlier.body if earlier.edited else joined(story + items, earlier.digest)
+    if earlier.edited:
+        return earlier.body
+    body = joined(story + items, earlier.digest)
+    return with_corrected_lines(body, shown.body if shown else "", earlier.digest)
 
 
 def _story(block: Block | None) -> list[str]:
-    return [
-        line for line in lines_of(block.body if block else "") if not line.startswith(OPEN_ITEM)
-    ]
+    lines = split(block.body if block else "")
+    return [line.key for line in lines if not (line.is_open_item or line.is_corrected)]
 
 
 def previous_entry(vault: Vault, subject: Subject) -> tuple[int, Summary] | None:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from notesync.errors import UnreadableError
 from notesync.heartbeat import corrections, properties
 from notesync.heartbeat.corrections import Correction, take_correction
-from notesync.heartbeat.outcome import KEPT_CHANGES, keep_replaced
+from notesync.heartbeat.outcome import KEPT_CHANGES
 from notesync.heartbeat.relist import relisted
+from notesync.index.assess import keep_shown
 from notesync.model.calls import Trigger
 from notesync.model.records import Recorded, Summary
 from notesync.model.subjects import Block, Subject
@@ -44,17 +45,14 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
                 if verdict.action is Action.CORRECT:
                     corrected[subject.path] = correction = take_correction(vault, subject)
                     if not any(map(may_hide_text, correction.passages)):  # the note keeps those
-                        keep_replaced(store, subject, now)
+                        keep_shown(store, subject, now)
                     new = splice.with_block(note, correction.block)
                     new = splice.with_passages_below_block(new, correction.passages)
                 else:
-                    keep_replaced(store, subject, now)
+                    keep_shown(store, subject, now)
                     block = _block_for(vault, subject, verdict)
                     new = note if block == note.block else splice.with_block(note, block)
-                if values := properties.wanted(vault, subject, new):
-                    known = properties.ours(vault, note)
-                    new = properties.with_values(new, values, known)
-                    written[subject.path] = properties.replaceable(note, known, values)
+                new, written[subject.path] = _with_properties(vault, subject, note, new)
                 writes.append(Write(subject.path, old, splice.encode(new)))
             except (ChangedError, UnreadableError) as refusal:
                 errors[subject.path] = refusal
@@ -81,6 +79,19 @@ def deliver(vault: Vault, queue: list[Work], tell: Callable[[str, str], None]) -
     store.writes.clear(own)
     if replaces_private_text:
         store.database.forget_deleted()
+
+
+def _with_properties(
+    vault: Vault, subject: Subject, old: Note, new: Note
+) -> tuple[Note, list[str]]:
+    """Also returns the keys that are ours."""
+    if not (values := properties.wanted(vault, subject, new)):
+        return new, []
+    known, key = properties.ours(vault, old), vault.settings.kinds[subject.kind].headline_property
+    keys = properties.replaceable(old, known, values)
+    if key in keys:
+        properties.file_if_edited(vault, old, key)
+    return properties.with_tags(properties.with_values(new, values, known), keys, key), keys
 
 
 def rewrite(vault: Vault, writes: list[Write]) -> dict[str, Exception]:

@@ -7,15 +7,12 @@ from notesync.index.catalog import Catalog
 from notesync.index.contents import Contents
 from notesync.index.parsed_file import embed_ref
 from notesync.index.roles import Role
-from notesync.privacy.withdrawal.purge import Purge
 from notesync.sources.clues import Clues
 from notesync.sources.directory import Directory
 from notesync.store.index import Anchors
 
 
-def update_anchors(
-    anchors: Anchors, roles: Mapping[str, Role], known: Collection[str], hidden: Purge
-) -> set[str]:
+def update_anchors(anchors: Anchors, roles: Mapping[str, Role], known: Collection[str]) -> set[str]:
     """Returns the files that refer to a Logseq block that changed."""
     affected: set[str] = set()
     for path, role in roles.items():
@@ -25,7 +22,6 @@ def update_anchors(
         anchors.put(path, role.anchors, role.refs)
         changed = {anchor for anchor, _ in old.items() ^ role.anchors.items()}
         affected |= anchors.referring_to(changed)
-        hidden.collect_lost_anchors(path, anchors.referring_to(changed - role.anchors.keys()))
     return affected
 
 

@@ -14,7 +14,8 @@ from notesync.model.subjects import Block, Notice, Subject, Treatment
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current, managed_values
 from notesync.sources import story
-from notesync.sources.fingerprint import fingerprint
+from notesync.sources.corrected import corrected_sources
+from notesync.sources.fingerprint import FINGERPRINT_CHARS, fingerprint
 from notesync.sources.released import is_from_earlier_release, was_written_for
 from notesync.sources.stamp import keeper_of
 from notesync.sources.today import on_day, valid_days
@@ -22,7 +23,8 @@ from notesync.store.state import Store
 
 
 def sources_of(store: Store, subject: str, now: float) -> list[Source]:
-    return on_day(store.sources.of(subject), dt.date.fromtimestamp(now))
+    corrected = corrected_sources(store.subjects[subject]) if subject in store.subjects else []
+    return on_day([*store.sources.of(subject), *corrected], dt.date.fromtimestamp(now))
 
 
 def assess(store: Store, settings: Settings, path: str, now: float) -> None:
@@ -43,7 +45,7 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         timeline=timeline([] if is_overview else sources, today, store.subjects, subject.kind),
     )
     _follow_fingerprint(store, subject)
-    is_unknown = block and not block.edited and not store.record(path).recorded
+    is_unknown = block and not block.edited and not store.history.has_text(path, block.text)
     if block and is_unknown and was_written_for(block, kind, sources):
         _record_found(store, subject, block, now)
     known = store.record(path).recorded
@@ -103,6 +105,26 @@ def reconcile(store: Store, path: str, now: float, sources: list[Source] | None 
         store.update(path, transitions.as_empty)
     else:
         store.update(path, transitions.as_stale, now)
+        if subject.block and not subject.block.edited:
+            keep_shown(store, subject, now)  # so that an edit of it can be told from our words
+
+
+def keep_shown(store: Store, subject: Subject, now: float) -> None:
+    """Put the block into the history, unless it is there. All that is overwritten is filed so."""
+    block, path = subject.block, subject.path
+    if not block or not block.body:
+        return
+    if block.edited:
+        from notesync.privacy.text.secrets import masked
+
+        block = replace(block, body=masked(block.body))
+    if not store.history.has_body(path, block):
+        # Another machine's summary can arrive before its sources do, and is then restored.
+        is_elsewhere = not (block.edited or store.history.has_text(path, block.text))
+        stamped = block.inputs[:FINGERPRINT_CHARS] if is_elsewhere else ""
+        trigger = Trigger.HAND_EDIT if block.edited else Trigger.FOUND
+        summary = Summary(now, trigger, block, changed=is_elsewhere or block.edited)
+        store.history.add(path, "" if stamped == subject.fingerprint else stamped, summary)
 
 
 def _follow_fingerprint(store: Store, subject: Subject) -> None:
@@ -120,12 +142,7 @@ def _look_at_block(store: Store, subject: Subject) -> None:
     block, keeper = subject.block, keeper_of(subject.block)
     if keeper not in ("", store.record(subject.path).keeper):
         store.meta.keepers.set({keeper, *(store.meta.keepers.get() or ())})
-    knows_text = False
-    if block and block.edited and subject.path in store.cuts:
-        cut = store.cuts[subject.path]
-        knows_text = block.text in cut.texts and cut.spared is not None
-    if block and block.edited and not knows_text:
-        knows_text = store.history.has_text(subject.path, block.text)
+    knows_text = bool(block and block.edited and store.history.has_text(subject.path, block.text))
     store.update(subject.path, transitions.after_block_seen, keeper, knows_text)
 
 

@@ -1,8 +1,7 @@
 """Who is in the vault: its notes by name, and the directory of its subjects."""
 
-import heapq
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,25 +9,23 @@ from typing import TYPE_CHECKING
 from notesync.causes import Cause, Hold
 from notesync.config.settings import Settings
 from notesync.formats import format_of, is_note
-from notesync.model.subjects import Identity, Subject, Treatment
+from notesync.model.subjects import Identity, Notice, Subject, Treatment
 from notesync.notes import links
-from notesync.privacy.places.git_boundary import GitBoundary, withheld
+from notesync.privacy.places.git_boundary import GitBoundary
 from notesync.store.state import Store
 from notesync.text import name_key
 from notesync.watch.ignore import IgnoreRules
-from notesync.watch.scan import Scan, Scanner, read
+from notesync.watch.scan import Scan, Scanner
 
 if TYPE_CHECKING:
     from notesync.sources.directory import Directory
-
-_RECENT_FILES = 50
 
 
 class Catalog:
     def __init__(self, root: Path, store: Store, settings: Settings) -> None:
         self.root, self.store, self.settings = root, store, settings
         self.rules = IgnoreRules(root, settings)
-        self.git = GitBoundary(root, store, self.rules)
+        self.git = GitBoundary(root, store, self.rules.hidden)
         self.overviews: dict[str, str] = {}  # the kind of each note that a kind names
         self._directory: Directory | None = None
 
@@ -67,8 +64,6 @@ class Catalog:
             self.store.withheld.pop(path, None)
         files.put([(path, found.stamp, found.hash) for path, found in scan.changed.items()])
         self.git.record((*scan.changed, *self.overviews))
-        if added or scan.gone:
-            self.git.files_moved()
         directory = self._directory
         if directory and any(directory.owners(_name(path)) for path in (*added, *scan.gone)):
             self.regroup()
@@ -97,50 +92,10 @@ class Catalog:
             scan.notices |= more.notices
         return scan
 
-    def now_ignored(self, scan: Scan) -> set[str]:
-        """The files that left the index by a rule, or by a move to where a rule applies."""
-        hidden = set(filter(self.rules.hides, scan.gone))
-        if not scan.gone:
-            return hidden
-        hidden |= self._moved_out_of_git(scan)
-        arrived = {found.hash for found in scan.changed.values()}
-        vanished = {p for p in scan.gone if self.store.files.hash(p) not in arrived} - hidden
-        if not vanished:
-            return hidden
-        if any(notice and self.rules.hides(path) for path, notice in scan.notices.items()):
-            return hidden | vanished  # what is hidden is not read, so it could be any
-        # The event of a move may name only where it came from, or a folder that is not entered.
-        there = list(self._in_hidden_places())
-        # One that was renamed as well is known by its hash, and is among the latest to arrive.
-        latest = heapq.nlargest(len(vanished) + _RECENT_FILES, there, key=_arrival)
-        signs: set[str | bytes] = {file.name for file in there}
-        signs.update(found.hash for file in latest if (found := read(str(file))))
-        return hidden | {
-            path for path in vanished if signs & {Path(path).name, self.store.files.hash(path)}
-        }
-
-    def _in_hidden_places(self) -> Iterator[Path]:
-        for folder, folders, names in os.walk(self.root):
-            folders[:] = [n for n in folders if n[0] != "." or self.rules.hides(n + "/")]
-            inside = Path(folder).relative_to(self.root).as_posix()
-            for name in filter(format_of, names):
-                path = f"{inside}/{name}".removeprefix("./")
-                if path not in self.store.files.stamps and self.rules.hides(path):
-                    file = self.root / path
-                    if file.is_file() and not file.is_symlink():
-                        yield file
-
-    def _moved_out_of_git(self, scan: Scan) -> set[str]:
-        stamps = self.store.files.stamps
-        there = [p for p in scan.changed if p not in stamps and self.git.ignored_by(p)]
-        signs = {sign for path in there for sign in (scan.changed[path].hash, _name(path))}
-        left = (path for path in scan.gone if not withheld(self.store, path).ignored_by)
-        return {path for path in left if signs & {self.store.files.hash(path), _name(path)}}
-
-    def hidden_files(self) -> Iterator[str]:
+    def hidden_files(self, notices: Mapping[str, Notice]) -> Iterator[str]:
         """Those that a rule hides by their name or place. They are only listed."""
-        for path, notice in self.store.notices.items():
-            if notice.treatment is not Treatment.IGNORED or not self.rules.hides(path):
+        for path, notice in notices.items():
+            if notice.treatment is not Treatment.IGNORED or not self.rules.hidden.hides(path):
                 continue
             if not path.endswith("/"):
                 yield path
@@ -155,14 +110,6 @@ class Catalog:
         is_read = not self.is_ignored(path) and Path(os.path.realpath(file)) == file
         hold = None if is_read else Hold(Cause.NEVER_READ)
         return Subject(path, links.title_of(path), Identity(self.overviews[path]), hold=hold)
-
-
-def _arrival(file: Path) -> tuple[float, float]:
-    """A move changes the time of its new folder everywhere, and the file's own on Unix."""
-    try:
-        return file.parent.stat().st_mtime, file.stat().st_ctime
-    except OSError:
-        return 0, 0
 
 
 def _name(path: str) -> str:

@@ -4,27 +4,39 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
+from notesync.formats import is_note
 from notesync.index import affected
 from notesync.index.assess import assess
+from notesync.index.blocks import Blocks
+from notesync.index.carry_over import follow_wrap
 from notesync.index.catalog import Catalog
 from notesync.index.contents import Contents
 from notesync.index.embeds import Embeds
 from notesync.index.parsed_file import Extract
 from notesync.index.roles import Roles
 from notesync.index.rollovers import Rollovers
-from notesync.index.upgrade import READER, carry_over
+from notesync.index.upgrade import READER, upgrade
 from notesync.model.sources import Source
 from notesync.model.subjects import Treatment
 from notesync.notes.block import has_own_wikilink
+from notesync.notes.wrapping import is_wrapped_anew, wrapping_of
 from notesync.plan import record as transitions
-from notesync.privacy.withdrawal.purge import Purge
+from notesync.privacy.withdrawal.discovery import Discovery
+from notesync.privacy.withdrawal.hidden_files import HiddenFiles
 from notesync.sources.changes import Edit, diff, source_of
 from notesync.sources.scope import Extractor
 from notesync.watch.scan import Scan
 
 
 class Commit:
-    def __init__(self, catalog: Catalog, scan: Scan, now: float, own: Mapping[str, bytes]) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        scan: Scan,
+        hidden_files: HiddenFiles,
+        now: float,
+        own: Mapping[str, bytes],
+    ) -> None:
         """`own` has the hashes of our own writes, which are indexed but are no change."""
         self.catalog, self.store, self.settings = catalog, catalog.store, catalog.settings
         self.scan, self.now, self.own = scan, now, own
@@ -35,7 +47,9 @@ class Commit:
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
-        self.hidden = Purge(catalog.store, self.is_first)
+        self.is_upgrade = self.store.meta.reader.get() != READER
+        self.hidden = Discovery(catalog.store, hidden_files, self.is_upgrade)
+        self.has_withdrawn = False
         self.rollovers = Rollovers(catalog.store)
 
     def commit(self, everything: bool) -> set[str]:
@@ -51,15 +65,20 @@ class Commit:
                 self.store.notices[path] = notice
             elif path not in self.scan.changed:
                 self.store.notices.pop(path, None)
-        self.hidden.follow_moves()
-        if self.is_first:
-            self._assess()
-        self.hidden.follow_late_marks()
-        if self.hidden:
-            self.touched |= self.hidden.purge(self.catalog.root, self.now)
-        if self.hidden or not self.is_first:
-            self._assess()
+        self._meet_blocks()
+        self._assess()
         return self.touched
+
+    def _meet_blocks(self) -> None:
+        """What has become private is withdrawn before any block is judged or filed."""
+        blocks = Blocks(self.catalog, self.now)
+        if self.is_upgrade:
+            blocks.take_over_cuts()
+        unknown = blocks.with_no_history() if self.is_upgrade else {}  # or a first scan
+        withdrawn = self.hidden.withdraw(unknown)
+        self.has_withdrawn = bool(withdrawn or self.hidden.whole)
+        self.touched |= blocks.sift(self.scan.changed, withdrawn)
+        blocks.judge(self.touched, self.scan.changed)
 
     def _journal(self) -> None:
         for path, found in self.scan.changed.items():
@@ -68,11 +87,8 @@ class Commit:
                 self.edited[path] = at = self.now - found.age(self.began)
                 if not self.is_first:
                     self.store.journal.add(at, path, "edited" if path in self.known else "created")
-        ignored = self.catalog.now_ignored(self.scan)
         for path in self.scan.gone:
-            if path in ignored:
-                self.hidden.files.add(path)
-            else:
+            if path not in self.hidden.whole:
                 self.edited[path] = self.now
                 self.store.journal.add(self.now, path, "deleted")
 
@@ -82,9 +98,11 @@ class Commit:
         before, judge = None if everything else catalog.directory, Roles(catalog, scan)
         roles = {p: judge.of(self.contents.first_look(p)) for p in (*scan.gone, *scan.changed)}
         self.touched |= judge.update_subjects(roles)
-        judge.withdraw_from_published(roles)
+        judge.update_blocks(roles)
         catalog.update_files(scan)
-        others = affected.update_anchors(anchors, roles, self.known, self.hidden)
+        for path in (path for path, role in roles.items() if role.is_held and not role.is_away):
+            self.hidden.hide(anchors.from_file(path).values())  # its privacy is in doubt
+        others = affected.update_anchors(anchors, roles, self.known)
         if before and before is not catalog.directory:
             others |= affected.by_names(catalog, before, self.contents, roles)
         if not self.is_first:
@@ -115,7 +133,7 @@ class Commit:
         old = store.sources.from_file(path) if path in self.known else {}
         was = store.notices[path].treatment if path in store.notices else None
         if extract.is_hidden and path in self.known and was is not Treatment.PRIVATE:
-            self.hidden.files.add(path)
+            self.hidden.whole.add(path)
         self.hidden.collect(extract)
         if notice:
             store.notices[path] = notice
@@ -128,12 +146,21 @@ class Commit:
         changed = {s for s in old.keys() | new.keys() if old.get(s) != new.get(s)}
         store.sources.put(path, {subject: new.get(subject, []) for subject in changed})
         self.touched.update(changed, old if was else ())  # it may have been holding them
+        is_wrapped = bool(new or old) and self._is_wrapped_anew(path)
         if not self.is_first:
             changes = {s: (old.get(s, []), new.get(s, [])) for s in changed}
-            self.hidden.compare(extract, changes)
+            self.hidden.compare(changes)
             for subject, (before, after) in changes.items():
+                if is_wrapped and subject in store.subjects:
+                    kind = self.settings.kinds[store.subjects[subject].kind]
+                    follow_wrap(store, kind, subject, before, after)
                 self._collect_edits(path, subject, before, after)
-        self.hidden.compare_for_former_subjects(extract)
+
+    def _is_wrapped_anew(self, path: str) -> bool:
+        files, data = self.store.files, is_note(path) and self.contents.bytes_of(path)
+        before, now = files.wrapping(path) if path in self.known else b"", wrapping_of(data or b"")
+        files.set_wrapping(path, now)
+        return is_wrapped_anew(before, now)
 
     def _collect_edits(self, path: str, subject: str, old: list[Source], new: list[Source]) -> None:
         if edits := diff(old, new):
@@ -146,14 +173,14 @@ class Commit:
 
     def _assess(self) -> None:
         store = self.store
-        if is_upgrade := store.meta.reader.get() != READER:
+        if self.is_upgrade:
             store.meta.reader.set(READER)
             store.history.forget_seen()  # by their ids, all sources would seem to have moved
         for path in self.touched & store.subjects.keys():
             before = store.subjects[path].fingerprint
-            if is_upgrade:
+            if self.is_upgrade:
                 _, edits = self.edits.setdefault(path, (self.now, []))
-                carry_over(store, self.settings.kinds[store.subjects[path].kind], path, bool(edits))
+                upgrade(store, self.settings.kinds[store.subjects[path].kind], path, bool(edits))
                 if not edits:
                     del self.edits[path]
             assess(store, self.settings, path, self.now)

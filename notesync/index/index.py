@@ -11,6 +11,7 @@ from notesync.index.assess import assess, is_out_of_date
 from notesync.index.catalog import Catalog
 from notesync.index.upgrade import READER
 from notesync.model.subjects import Subject
+from notesync.privacy.withdrawal.hidden_files import HiddenFiles
 from notesync.store.database import encode
 from notesync.store.state import Store
 from notesync.text import content_hash
@@ -25,14 +26,9 @@ class Index:
         self.catalog = Catalog(root, store, settings)
         self.touched: set[str] = set()  # subjects, since the caller last cleared this
         read_by = settings.ignore, settings.ignore_properties, settings.kinds, settings.editor
-        self._read_by = READER, read_by, settings.include
+        self._key = content_hash(encode((READER, read_by, settings.include)))  # of all that is read
         self._today: dt.date | None = None
         self._named: dict[str, str] | None = None
-
-    @property
-    def _key(self) -> bytes:
-        """When it changes, every file is read again."""
-        return content_hash(encode((self._read_by, self.catalog.git.key)))
 
     def scan(self, paths: Collection[str] | None, reread: bool = False) -> Scan:
         scan = self.catalog.scan(paths, reread)
@@ -51,12 +47,17 @@ class Index:
         self, paths: Collection[str] | None, now: float, own: Mapping[str, bytes] | None = None
     ) -> None:
         """Look at these paths, or at everything, and commit what has changed."""
-        self.catalog.git.look_again()
+        git = self.catalog.git
+        git.look_again(afresh=paths is None)
+        has_moved = git.has_moved(())
         self._place_overviews(now, own or {})
-        if self.store.meta.read_by.get() != self._key:
-            self._commit(self.scan(None, reread=True), now, own or {}, everything=True)
-        elif paths is None or paths:
-            self._commit(self.scan(paths), now, own or {})
+        rereads = has_moved or self.store.meta.read_by.get() != self._key
+        scan = self.scan(paths) if not rereads and (paths is None or paths) else Scan()
+        arriving = scan.changed.keys() - self.store.files.stamps.keys()
+        if rereads := rereads or git.has_moved(arriving):
+            scan = self.scan(None, reread=True)
+            git.has_moved(scan.changed)
+        self._commit(scan, now, own or {}, None if rereads else paths, rereads)
         self._keep_time(now)
 
     def restamp(self, scan: Scan) -> None:
@@ -68,23 +69,30 @@ class Index:
                 store.files.put(restamped)
 
     def _commit(
-        self, scan: Scan, now: float, own: Mapping[str, bytes], everything: bool = False
+        self,
+        scan: Scan,
+        now: float,
+        own: Mapping[str, bytes],
+        looked_at: Collection[str] | None = (),
+        everything: bool = False,
     ) -> None:
         store = self.store
         self.restamp(scan)
-        if not (scan.has_news or everything):
+        hidden = HiddenFiles(self.catalog, scan, looked_at)
+        if not (scan.has_news or everything or hidden.has_news):
             return
         from notesync.index.commit import Commit  # with the parsers, which a quiet run never needs
 
-        commit = Commit(self.catalog, scan, now, own)
+        commit = Commit(self.catalog, scan, hidden, now, own)
         with self._changing():
             self.touched |= commit.commit(everything)
             store.meta.read_by.set(self._key)
             self.mark_overviews_stale()
-            if commit.hidden:
+            hidden.mark_as_seen()
+            if commit.has_withdrawn:
                 self._gather(now)
                 store.passages.sweep()
-        if commit.hidden:
+        if commit.has_withdrawn:
             store.database.forget_deleted()
 
     def mark_overviews_stale(self) -> None:

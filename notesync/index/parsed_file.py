@@ -46,6 +46,7 @@ class ParsedFile(Struct):
     notice: Notice | None = None
     private_text: str = ""  # all of it, if it is or may be private
     is_away: bool = False  # its bytes cannot be had
+    has_block: bool = False  # or may have, whatever else is wrong with it
 
     @classmethod
     def of(cls, path: str, content: bytes | UnreadableError, settings: Settings) -> "ParsedFile":
@@ -55,7 +56,9 @@ class ParsedFile(Struct):
             return cls(path, table=content)
         if format_of(path) is Format.CANVAS:
             return cls._of_canvas(path, content, settings)
-        return cls._of_note(path, content, settings)
+        file = cls._of_note(path, content, settings)
+        file.has_block = b"notesync:" in content
+        return file
 
     @classmethod
     def _private(cls, path: str, text: str) -> "ParsedFile":
@@ -119,6 +122,14 @@ class ParsedFile(Struct):
         return bool(self.private_text)
 
     @property
+    def hidden_text(self) -> str:
+        """Its comments, and what is private."""
+        if self.table is not None:
+            return "\n".join(read_table(self.table).hidden)
+        own = self.note.hidden_text if self.note else self.private_text
+        return "\n".join(filter(None, (own, *(card.hidden_text for card in self.cards))))
+
+    @property
     def refs(self) -> list[str]:
         """The Logseq blocks that it refers to, and the notes that it embeds."""
         text = "\n".join(file.note.text for file in (self, *self.cards) if file.note)
@@ -160,12 +171,10 @@ class ParsedFile(Struct):
         for card in self.cards:
             for subject, sources in extractor.from_note(card.note).items() if card.note else ():
                 found.setdefault(subject, []).extend(sources)
-        hidden = (card.note.hidden_text if card.note else card.private_text for card in self.cards)
         notice = next((card.notice for card in self.cards if card.is_unreadable), None)
         doubt = notice and Notice(Treatment.DOUBTFUL, f"A card is left out. {notice.message}")
         withheld = [part for card in self.cards if card.note for part in card.note.withheld]
-        text = "\n".join(filter(None, hidden))
-        return Extract(self.path, doubt, found, text, withheld=withheld)
+        return Extract(self.path, doubt, found, self.hidden_text, withheld=withheld)
 
     def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
         table, notice = read_table(data), None

@@ -24,6 +24,7 @@ class Role(Struct, frozen=True):
     refs: list[str] = []  # the blocks and notes that it draws on
     is_held: bool = False  # it cannot be read, so what it gave before stands
     is_away: bool = False  # not even its bytes can be had
+    has_block: bool = False
     publishes_block: bool = False
 
 
@@ -44,6 +45,7 @@ class Roles:
             file.refs,
             file.is_unreadable and not file.is_hidden,
             file.is_away,
+            file.has_block,
             bool(note and (note.places or note.strays) and is_published(note.properties)),
         )
         return _NO_ROLE if role == _NO_ROLE else role  # most files have none, and share this
@@ -94,12 +96,16 @@ class Roles:
                 identity = renamed(left[old].identity, subject.identity)
                 store.subjects[subject.path] = replace(subject, identity=identity)
 
-    def withdraw_from_published(self, roles: Mapping[str, Role]) -> None:
+    def update_blocks(self, roles: Mapping[str, Role]) -> None:
         """Whether it is a subject or not, a published note keeps no line of ours."""
-        cuts = self._store.cuts
+        store = self._store
         for path, role in roles.items():
+            if role.has_block:
+                store.with_blocks[path] = True
+            elif not role.is_away:
+                store.with_blocks.pop(path, None)
             if role.publishes_block:
-                cuts[path] = Cut(cuts.get(path, Cut()).lines, whole=True)
+                store.cuts[path] = Cut(whole=True)
 
 
 def _with_memory(new: Subject, old: Subject | None) -> Subject:

@@ -13,7 +13,7 @@ from notesync.notes import links
 from notesync.notes.markdown import Node
 from notesync.notes.table import read_table
 from notesync.privacy.text import secrets
-from notesync.privacy.text.labelled import MASK
+from notesync.privacy.text.secrets import MASK
 from notesync.sources.doubts import Doubts, Sighting
 from notesync.text import clip, name_key, tidy
 from notesync.watch.scan import read

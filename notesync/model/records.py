@@ -52,7 +52,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     basis: str = ""  # the fingerprint of the sources behind the latest summary
     updates: int = 0  # since the last full pass
     purges: int = 0
-    tainted: bool = False  # the block may hold text that has since become private
+    tainted: bool = False  # a source became private, so the next summary is made afresh
     upgraded: bool = False  # its sources differ only because a new release reads them better
     forced: bool = False
     takes_over: str = ""  # the hash of a hand-edited body that the user has let go of
@@ -105,11 +105,8 @@ class Turn(Struct, frozen=True):
 
 
 class Cut(Struct, frozen=True):
-    """What must go out of a note's block, before anything else is done."""
+    """A note whose block must go through the sieve, before anything else is done."""
 
-    lines: dict[str, str] = {}  # by each line's key: the user's own words in it, which stay
-    texts: tuple[str, ...] = ()  # the hashes in the markers, by which a moved note is found
-    spared: tuple[str, ...] | None = None  # the keys of our other lines, if those are known
     whole: bool = False  # the note is published, so the markers go too
-    done_for: bytes = b""  # the note's hash when it was last seen without them
     retry_at: float = 0.0
+    lines: dict[str, str] = {}  # what release 0.2.0 had yet to take out, by its keys

@@ -42,6 +42,7 @@ class Match(StrEnum):
     """How a source was found to be about its subject."""
 
     OWN = "own note"
+    CORRECTED = "corrected in its block"
     LINK = "link"
     TAG = "tag"
     NAME = "name"

@@ -15,8 +15,9 @@ class Block(Struct, frozen=True, array_like=True):
     inputs: str  # the fingerprint it was written for
     text: str  # the hash of its body when it was written
     body: str
-    edited: bool = False  # the body no longer has that hash
+    edited: bool = False  # the body no longer has that hash, or it holds a correction
     digest: bool = False
+    keeps: str = ""  # a tag for each property of its note that we wrote
 
 
 class Identity(Struct, frozen=True, array_like=True):

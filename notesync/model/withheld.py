@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 # Every privacy mark has one of these, so a text without them needs no closer look.
 PRIVATE_STEMS = ("privat", "confidential", "vertraulich")
@@ -18,6 +19,7 @@ class Kept(StrEnum):
     PRIVATE_KEY = "private key"
     IBAN = "IBAN"
     CARD = "card number"
+    NUMBER = "code or ID number"
 
     @property
     def is_secret(self) -> bool:
@@ -40,3 +42,16 @@ class Withheld(Struct, frozen=True):
     @property
     def stays_out_of_git(self) -> bool:
         return bool(self.ignored_by) and not (self.is_tracked or self.kept_by)
+
+
+class Withdrawn(Struct, frozen=True, array_like=True):
+    """What went into hiding at one time, as hashes. By them a line that rests on it is known."""
+
+    words: frozenset[int] = frozenset()
+    names: frozenset[int] = frozenset()  # of the files that it stood in
+    whole: frozenset[int] = frozenset()  # of those that are hidden as a whole
+    lines: frozenset[tuple[int, ...]] = frozenset()  # of ours, token by token
+    subjects: frozenset[str] = frozenset()  # that lost those lines
+
+    def __or__(self, other: "Withdrawn") -> "Withdrawn":
+        return Withdrawn(*map(frozenset.union, astuple(self), astuple(other)))

@@ -9,21 +9,25 @@ from msgspec import Struct
 
 from notesync.model.subjects import Block
 from notesync.notes.regions import Mark, Region, line_end, line_number, line_start
+from notesync.notes.tokens import as_tokens
 from notesync.text import short_hash, tidy
 
 DIGEST_FOOTER = "Digest: picked from the notes, with no model."
 
 OPEN_ITEM = "☐"  # opens each of the open items. No editor takes it for a task of the note.
 
+CORRECTED = "✎"  # opens a line that the user has changed
 NOTHING_TO_REPORT = "> **Nothing to report.**"
 
-_LINK = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))")
-CITATIONS = re.compile(rf"\(\s*{_LINK.pattern}(?:,\s*{_LINK.pattern})*\s*\)")
+LINK = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]\\])*\]\([^()]*\))")
+CITATIONS = re.compile(rf"\(\s*{LINK.pattern}(?:,\s*{LINK.pattern})*\s*\)")
+BULLET = re.compile(r"^[-*+][ \t]+", re.M)
+_HASH_CHARS = 10
 _LOGSEQ_FIELD = re.compile(r"^[ \t]*(?:id|collapsed):: .*\n?", re.M)
 _BETWEEN_POINTS = re.compile(r"\n[-*+] |\n\s*\n")
 _STAMP = re.compile(r"(\w+)\s*=\s*(\w+)")
 _QUOTE_LINES = re.compile(r"[^\n]*\n?(?:[ \t]*>[^\n]*\n?)*")
-_STYLE = {"‘": "'", "’": "'", "“": '"', "”": '"', "*": "", "_": "", "\\": ""}
+_RELEASED_STYLE = str.maketrans("‘’“”", "''\"\"", "*_\\")
 _EMPHASIS = re.compile(r"\\(.)|(?<![^\W_])[*_]+|[*_]+(?![^\W_])")
 
 
@@ -44,18 +48,20 @@ def unquoted(body: str) -> str:
 
 
 def tokens_of(text: str) -> list[str]:
-    """Unquoted text, without what a formatter may change."""
-    for styled, plain in _STYLE.items():
-        text = text.replace(styled, plain)
-    return [token for token in tidy(text).split() if token not in ("-", "+", ">")]
+    """Of a block or a line of one, without its citations."""
+    return as_tokens(CITATIONS.sub("", BULLET.sub("", unquoted(text))))
 
 
 @lru_cache(maxsize=1024)  # a block is hashed when it is made, spliced in, and indexed
-def _identify(body: str) -> tuple[str, bool]:
-    """Its hash, and whether it is a digest."""
-    flat = CITATIONS.sub(lambda links: _LINK.sub("§", links[0]), unquoted(body))
-    tokens = tokens_of(flat)
-    return short_hash("".join(tokens)), " ".join(tokens[-20:]).endswith(DIGEST_FOOTER)
+def _hash(body: str) -> str:
+    return short_hash(" ".join(tokens_of(body)))
+
+
+def released_hash(text: str, citation: str = "§") -> str:
+    """As releases up to 0.2.0 hashed a block."""
+    text = CITATIONS.sub(lambda links: citation and LINK.sub(citation, links[0]), unquoted(text))
+    tokens = tidy(text.translate(_RELEASED_STYLE)).split()
+    return short_hash("".join(token for token in tokens if token not in ("-", "+", ">")))
 
 
 def lines_of(body: str) -> list[str]:
@@ -79,10 +85,23 @@ def has_own_wikilink(data: bytes) -> bool:
     return any("[[" in (CITATIONS.sub("", row) if ">" in row[:8] else row) for row in rows)
 
 
-def make_block(inputs: str, body: str, stamped: str | None = None) -> Block:
-    text, digest = _identify(body)
-    edited = stamped is not None and stamped != text
-    return Block(inputs, text if stamped is None else stamped, body, edited, digest)
+def make_block(inputs: str, body: str, is_digest: bool = False) -> Block:
+    return Block(inputs, _hash(body), body, digest=is_digest)
+
+
+def has_hash(body: str, text: str) -> bool:
+    return text == _hash(body) or text == released_hash(body)
+
+
+def stamped_block(marker: str, body: str) -> Block:
+    """The marker's `text` is the body's hash, a 1 for a digest, and tags of managed properties."""
+    if not body:
+        return make_block("", "")  # an invitation: someone has chosen where the block goes
+    stamp = dict(_STAMP.findall(marker))
+    said = stamp.get("text", "")
+    text, by, keeps = said[:_HASH_CHARS], said[_HASH_CHARS:][:1], said[_HASH_CHARS:][1:]
+    is_digest = by == "1" if by else DIGEST_FOOTER in " ".join(unquoted(body).split())
+    return Block(stamp.get("inputs", ""), text, body, not has_hash(body, text), is_digest, keeps)
 
 
 def find_places(text: str, regions: list[Region]) -> tuple[list[Place], list[Region]]:
@@ -101,10 +120,7 @@ def find_places(text: str, regions: list[Region]) -> tuple[list[Place], list[Reg
         fields = "".join(_LOGSEQ_FIELD.findall(inside)) if "::" in inside else ""
         body = _LOGSEQ_FIELD.sub("", inside) if fields else inside
         body = f"\n{body}".replace(f"\n{indent_of(lead)}", "\n").strip()
-        stamp = dict(_STAMP.findall(text, first.start, first.end))
-        # Empty markers are an invitation: someone has chosen where the block goes.
-        stamped = stamp.get("text", "") if body else None
-        block = make_block(stamp.get("inputs", "") if body else "", body, stamped)
+        block = stamped_block(text[first.start : first.end], body)
         places.append(Place(start, end, lead, block, fields))
         paired |= {first, second}
     return places, [marker for marker in markers if marker not in paired]
@@ -131,9 +147,9 @@ def owned_spans(text: str, places: list[Place], strays: list[Region]) -> list[tu
 
 def render(block: Block, lead: str, fields: str, newline: str) -> str:
     """The block's lines. None is padding, so taking them out again leaves the note as it was."""
-    indent = indent_of(lead)
+    indent, text = indent_of(lead), f"{block.text}{block.digest:d}{block.keeps}"
     lines = [
-        f"{lead}<!-- notesync:start inputs={block.inputs} text={block.text} -->",
+        f"{lead}<!-- notesync:start inputs={block.inputs} text={text} -->",
         *fields.splitlines(),
         *(indent + line for line in [*block.body.split("\n"), "", "<!-- notesync:end -->"]),
     ]

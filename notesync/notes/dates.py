@@ -37,6 +37,12 @@ _WEEKDAY_NAMES = (
     "sunday sonntag dimanche zondag",
 )
 WEEKDAYS = {name: i for i, names in enumerate(_WEEKDAY_NAMES) for name in names.split()}
+# A time of day, as it opens an entry.
+STAMP = (
+    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d(?:\.[0-5]\d)? ?[ap]m"
+    r"|[012]\d\.[0-5]\d(?= )|\d\.[0-5]\d(?= [-–—] | Uhr))"
+    r"(?: ?[-–] ?[012]?\d[:.][0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
+)
 _BESIDE_A_DAY = {
     *(name[:length] for name in WEEKDAYS for length in (2, 3, None)),
     *"daily day journal diary log note notes tagebuch".split(),

@@ -20,6 +20,10 @@ _STAMP_OF_A_TOOL = re.compile(
     r"|sync[ _-]?(?:at|time|timestamp|hash|id|token|version|status)"
     r"|(?:word|char|view)[ _-]?count|etag|checksum|content[ _-]?hash"
 )
+_TO_THE_SECOND = re.compile(r"[\w ,./-]{0,40}[ T]\d\d?:\d\d:(\d\d)[\w .:+-]{0,15}")
+_OF_THE_PAST = re.compile(r"ed[ _-]?(?:at|on|time)?$|^last|stamp")
+_DATES_A_NOTE = re.compile(r"^date$|^day$|creat|due|deadline|start|meeting|contact")
+_HASH = re.compile(r"(?:\w+[:-])?(?=.*\d)(?=.*[a-f])[0-9a-f-]{16,128}|1[6-9]\d{8}(?:\d{3}|\.\d+)?")
 # What stands on either side of a query's output, and of Logseq's record of time spent.
 _OUTPUT = (
     (":LOGBOOK:", ":END:"),
@@ -42,6 +46,13 @@ class Bookkeeping:
     def __contains__(self, key: object) -> bool:
         is_listed = key in _BOOKKEEPING or key in self._extra
         return is_listed or bool(_STAMP_OF_A_TOOL.fullmatch(str(key)))
+
+
+def is_stamp(key: str, value: str) -> bool:
+    """Whatever its key, nobody types a hash, or a time to the second."""
+    is_time = _TO_THE_SECOND.fullmatch(value)
+    is_exact = is_time and (is_time[1] != "00" or _OF_THE_PAST.search(key))
+    return bool((is_exact and not _DATES_A_NOTE.search(key)) or _HASH.fullmatch(value))
 
 
 def output_spans(text: str) -> list[Span]:

@@ -2,7 +2,8 @@
 
 import re
 
-from notesync.notes.lead_ins import STAMP, changes_topic, is_aside, runs_on
+from notesync.notes.dates import STAMP
+from notesync.notes.lead_ins import changes_topic, is_aside, runs_on
 from notesync.privacy.text import marks
 
 _BULLET = r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) "
@@ -15,6 +16,7 @@ _LEAD_IN = re.compile(
     rf"|\**{STAMP}|(?:[\w-]++ ){{1,2}}(?:with|w/|mit) (?-i:[\[A-Z])",
     re.I,
 )
+_FARTHEST_MARK = 4000  # characters
 _PART_OF_A_TASK = re.compile(r"\[?[\w-]++::|SCHEDULED:|DEADLINE:|(?i:due|by)\b")
 
 
@@ -31,6 +33,13 @@ def _ended(found: re.Match[str]) -> str:
     is_label = next_bullet and ":" not in below and changes_topic(below.rstrip())
     is_topic = below[0].isupper() and (is_label or is_aside(below))
     is_new = is_topic or _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
-    # A mark on either line hides both.
-    is_joined = not is_new or runs_on(bullet.rstrip(), "") or marks.may_be_in(bullet + below)
+    is_joined = not is_new or runs_on(bullet.rstrip(), "") or _may_be_marked(found)
     return found[0] if is_joined else found[0] + "\0"  # no note holds a NUL
+
+
+def _may_be_marked(found: re.Match[str]) -> bool:
+    """A mark on either line, or on the paragraph above the list, hides both whatever they say."""
+    text, start = found.string, found.start()
+    above = text[max(start - _FARTHEST_MARK, 0) : start].rpartition("\n\n")[2].split("\n")
+    heading = (line for line in above if line[:1] not in "-*+ \t")
+    return any(map(marks.may_be_in, (found[1], found[3], *heading)))

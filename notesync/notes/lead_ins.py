@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from enum import IntEnum
 
+from notesync.notes.dates import STAMP
 from notesync.notes.links import ANY_LINK
 from notesync.notes.meeting_words import (
     ATTENDEE_KEYS,
@@ -18,13 +19,8 @@ from notesync.notes.meeting_words import (
     TASK_LISTS,
     TOPIC_KEYS,
 )
-from notesync.text import fold, words
+from notesync.text import fold, is_sentence, words
 
-STAMP = (
-    r"[\[(]?(?:[012]?\d[:h][0-5]\d(?::\d\d)?(?: ?[ap]m)?|[01]?\d(?:\.[0-5]\d)? ?[ap]m"
-    r"|[012]\d\.[0-5]\d(?= )|\d\.[0-5]\d(?= [-–—] | Uhr))"
-    r"(?: ?[-–] ?[012]?\d[:.][0-5]\d(?: ?[ap]m)?)?(?: Uhr)?[\])]?(?![\w%])"
-)
 _TIME = re.compile(rf"{STAMP}[ :|–—-]*", re.I)
 _ORNAMENT = re.compile(r"[^\w\[#@]*")  # such as an emoji
 _ASIDE = re.compile(r" \([^()]*\)$")
@@ -64,8 +60,6 @@ _ELSEWHERE = re.compile(
     r"|bought|note to self|später|danach|abends|am abend|meine?)\b",
     re.I,
 )
-_SENTENCE_ENDS = (".", "!", "?", "。", "…", '."', ".”", ".)")
-_ABBREVIATED = re.compile(r"\b(?:inc|ltd|co|corp|\w\.\w)\.$", re.I)
 _LONGEST = 2000  # characters: an attendee line may be long
 _MOST_WORDS = 10
 
@@ -203,10 +197,6 @@ def is_aside(text: str) -> bool:
 
 def refers_back(text: str) -> bool:
     return bool(_PRONOUN.match(text))
-
-
-def is_sentence(line: str) -> bool:
-    return line.endswith(_SENTENCE_ENDS) and not _ABBREVIATED.search(line[-6:])
 
 
 def runs_on(line: str, following: str) -> bool:

@@ -11,7 +11,7 @@ from notesync.errors import UnreadableError
 from notesync.model.subjects import Block, Notice, Treatment
 from notesync.model.withheld import Part
 from notesync.notes import block, dates, links
-from notesync.notes.generated import Bookkeeping, output_spans
+from notesync.notes.generated import Bookkeeping, is_stamp, output_spans
 from notesync.notes.meeting_words import MEETINGS, TASK_LISTS
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Field, Properties, read_front_matter
@@ -54,7 +54,6 @@ class Note:
         self.regions = find_regions(self.text, self.front.body_start)
         self.places, self.strays = block.find_places(self.text, self.regions)
         self._may_be_private = marks.may_be_in(data)
-        self._may_hold_secret = bool(secrets.rules_for(self.text))
         self._masked: list[Part] = []  # in its front matter
         self.has_fields = has_any(self.text, ("::",))
         self._date_in_name = dates.date_of_file(path, settings.editor.date_formats)
@@ -86,7 +85,7 @@ class Note:
         spans = block.owned_spans(self.text, self.places, self.strays)
         spans += comment_spans(self.text, self.regions) + output_spans(self.text)
         body, shifts = cut(self.text, self.front.body_start, spans)
-        body = secrets.masked(body) if self._may_hold_secret or spans else body
+        body = secrets.masked(body)
         # A cut may have joined the halves of the word.
         may_hide = (self._may_be_private or bool(spans)) and marks.may_be_in(body)
         logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
@@ -104,10 +103,10 @@ class Note:
     @cached_property
     def front_properties(self) -> Properties:
         front = self.front.properties
+        if stamps := [k for k, each in front.items() if is_stamp(k, " ".join(each.values))]:
+            front = Properties({key: each for key, each in front.items() if key not in stamps})
         front = withholding.without_private_values(front) if self._private_values else front
-        return (
-            withholding.masked_properties(front, self._masked) if self._may_hold_secret else front
-        )
+        return withholding.masked_properties(front, self._masked)
 
     @property
     def _private_values(self) -> list[tuple[int, str]]:
@@ -139,11 +138,10 @@ class Note:
 
     @property
     def withheld(self) -> list[Part]:
-        start, has_secrets = self.front.body_start, self._may_hold_secret
         return [
             *self._masked,
             *(withholding.private_part(*each) for each in self._private_values),
-            *withholding.comments_and_secrets(self.text, start, self.regions, has_secrets),
+            *withholding.comments_and_secrets(self.text, self.front.body_start, self.regions),
             *(self.outline.withheld if self._may_be_private else ()),
         ]
 

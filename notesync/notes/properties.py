@@ -39,6 +39,12 @@ _LOOKS_LIKE_PROPERTIES = re.compile(
 # YAML would take `[[A]], [[B]]` for broken lists and `#private` for a comment.
 _BARE_LINK = re.compile(r"^([ \t]*+(?:- ++|[^\s:#-][^:\n]*+: ++))(\[\[[^\[\n].*)", re.M)
 _BARE_TAGS = re.compile(r"^(tags?: ++(?=[^\[\"'\n]*#\w)|[ \t]*+- ++(?=#\w))(.*)", re.M | re.I)
+# A value that is meant as text. A list or quote that is left open may hide what comes after it.
+_PLAIN_PAIR = re.compile(
+    r"^([\w ]{1,40}+: ++)"
+    r"(?!- |[\[{][^\]}\n]*$|\"[^\"\n]*$|'[^'\n]*$|.*(?i:private|publish|public)\W*:)(.{1,900})$",
+    re.M,
+)
 _INVISIBLE_IN_SYNTAX = re.compile(
     r"^(?:[\w -]{1,40}+:| *+-?)[\xa0\u2000-\u200f\u202f\u2060\u3000\ufeff]"
     r"|\A[\w -]{1,40}+:(?s:.*?)[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]",
@@ -170,12 +176,8 @@ class _NodeLoader(yaml.CBaseLoader):
 
 def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
     """None when the lines between the rules are prose."""
-
-    def quoted(found: re.Match[str]) -> str:
-        return "{}'{}'".format(found[1], found[2].rstrip().replace("'", "''"))
-
-    repaired = _BARE_LINK.sub(quoted, source) if " [[" in source else source
-    repaired = _BARE_TAGS.sub(quoted, repaired) if "#" in source else repaired
+    repaired = _BARE_LINK.sub(_quoted, source) if " [[" in source else source
+    repaired = _BARE_TAGS.sub(_quoted, repaired) if "#" in source else repaired
     try:
         if len(source) > 1000:  # a shorter one cannot nest deep enough to do harm
             _check_size(repaired, first_line)
@@ -184,6 +186,8 @@ def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
         if not _LOOKS_LIKE_PROPERTIES.search(source):
             return None
         _refuse_invisible(source, first_line)
+        if (mended := _PLAIN_PAIR.sub(_quoted_if_invalid, repaired)) != repaired:
+            return _load_yaml(mended, first_line)
         mark = getattr(error, "problem_mark", None)
         line = first_line + min(mark.line if mark else 0, source.count("\n") - 1)
         cause = getattr(error, "problem", "bad character")
@@ -194,6 +198,19 @@ def _load_yaml(source: str, first_line: int) -> list[_Pair] | None:
     if _LOOKS_LIKE_PROPERTIES.search(source):
         _refuse_invisible(source, first_line)
     return None if source.strip() else []
+
+
+def _quoted_if_invalid(pair: re.Match[str]) -> str:
+    """As `title: Call: Tern` is. No mark is lost, for those are also looked for as typed."""
+    try:
+        _YAML.load(pair[0], Loader=_NodeLoader)
+    except yaml.YAMLError:
+        return _quoted(pair)
+    return pair[0]
+
+
+def _quoted(pair: re.Match[str]) -> str:
+    return "{}'{}'".format(pair[1], pair[2].rstrip().replace("'", "''"))
 
 
 def _refuse_invisible(source: str, first_line: int) -> None:

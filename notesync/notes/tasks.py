@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -56,14 +57,25 @@ _BEFORE_A_DEADLINE = re.compile(
 _MAY_HAVE_A_DEADLINE = re.compile(
     r"due|by|before|deadline|later|bis|fällig|spätest|frist|[📅📆]", re.I
 )
-# A task's dates and priority, for a reader who is told the due date anyway.
-DECORATION = re.compile(
-    r"[📅📆🗓⏳⌛✅➕🛫❌⏰]\ufe0f? ?\d{4}-\d\d-\d\d|[⏫🔼🔽🔺⏬]\ufe0f?|[\[(]\w+:: ?[^\[\]()]*[\])]"
-    r"|(?:DEADLINE|SCHEDULED): <[^<>]*>|@\{[^{}]*\}|\[#[ABC]\]|#task\b"
+# What a plugin adds to a task: its dates, its priority and its ids.
+_OF_A_PLUGIN = re.compile(
+    r"[📅📆🗓⏳⌛✅➕🛫❌⏰]\ufe0f? ?\d{4}-\d\d-\d\d|[⏫🔼🔽🔺⏬]\ufe0f?|[🆔⛔]\ufe0f? ?[\w,-]+"
+    r"|[\[(](?:\w+:: ?\[*\d{4}-[\d :T-]+(?:\]\])?|(?:priority|dependsOn|\w*id):: ?[\w,-]+)[\])]"
+    r"|(?:DEADLINE|SCHEDULED): <[^<>]*>|@\{[^{}]*\}|\[#[ABC]\]|#task\b|#waiting\b"
     r"|(?:\(@|@(?:due|done|completed)\()\d[^()]*\)"
 )
+DECORATION = re.compile(rf"{_OF_A_PLUGIN.pattern}|[\[(]\w+:: ?[^\[\]()]*[\])]")
 _LINKED_NAME = re.compile(r"\[\[([^\[\]|#]{6,40})\]\]")
 _DUE_KEYS = ("due", "deadline", "due_date", "due-date", "due date", "duedate", "scheduled")
+_STATE_KEYS = (
+    *_DUE_KEYS,
+    "status",
+    "done",
+    "completed",
+    "completed?",
+    "completeddate",
+    "completion",
+)
 
 
 class Deadline(Struct, frozen=True):
@@ -93,8 +105,18 @@ def task_in(text: str, is_item: bool, plugins: TaskPlugins) -> Task | None:
 
 
 def task_words(text: str) -> str:
-    """Its first line, without its box or keyword, its plugin's dates and its priority."""
+    """Its first line, without its box or keyword and without any field."""
     return tidy(DECORATION.sub("", _MARKS.sub("", text.partition("\n")[0])))
+
+
+@lru_cache(maxsize=8192)  # a subject's sources are asked for again and again
+def own_words(text: str, written: dt.date | None) -> str:
+    """All that a task says besides its state, its dates and a tool's ids."""
+    first, *rest = _OF_A_PLUGIN.sub("", _MARKS.sub("", text)).split("\n")
+    if deadline := typed_deadline(first, written):
+        first = first[: deadline.start] + first[deadline.end :]
+    said = (line for line in rest if line.partition(": ")[0] not in _STATE_KEYS)
+    return "\n".join(map(tidy, (first, *said)))
 
 
 def typed_deadline(text: str, written: dt.date | None) -> Deadline | None:

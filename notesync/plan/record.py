@@ -104,19 +104,12 @@ def after_new_ids(record: Record, basis: str, struck: tuple[Claim, ...]) -> Reco
     return replace(record, basis=basis, fingerprint=fingerprint, struck=struck)
 
 
-def after_purge(record: Record) -> Record:
-    return replace(
-        record,
-        tainted=True,
-        purges=record.purges + 1,
-        recorded=None,
-        unwritten=False,
-        basis="",
-        failure="",
-        fix="",
-        review=Review(),
-        listed="",
-    )
+def after_withdrawal(record: Record, is_of_latest: bool) -> Record:
+    """Some of its past became private. `is_of_latest`: the latest summary was made from that."""
+    record = replace(record, purges=record.purges + 1, failure="", fix="", review=Review())
+    if not is_of_latest:
+        return record
+    return replace(record, tainted=True, recorded=None, unwritten=False, basis="", listed="")
 
 
 # Calls

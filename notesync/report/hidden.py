@@ -40,7 +40,7 @@ def hidden_counts(vault: Vault) -> HiddenCounts:
     parts = Counter(part.what for each in store.withheld.values() for part in each.parts)
     ignored = (path for path, each in store.withheld.items() if each.ignored_by)
     return HiddenCounts(
-        marked + sum(1 for _ in vault.index.catalog.hidden_files()),
+        marked + sum(1 for _ in vault.index.catalog.hidden_files(store.notices)),
         parts[Kept.PASSAGE],
         sum(number for what, number in parts.items() if what.is_secret),
         sum(path in store.files.stamps for path in ignored),

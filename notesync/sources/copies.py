@@ -1,8 +1,8 @@
 """A task that is carried over from note to note is one task."""
 
 import datetime as dt
-from collections import Counter
-from collections.abc import Container, Hashable, Iterable
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,19 +10,28 @@ from msgspec.structs import replace
 
 from notesync.model.sources import Match, Progress, Source, Task, Via
 from notesync.notes import links
-from notesync.notes.tasks import MARK, task_words, typed_deadline
+from notesync.notes.dates import STAMP, WEEKDAYS, date_in, spelled_dates
+from notesync.notes.meeting_words import MEETINGS, OUTCOMES, TASK_LISTS
+from notesync.notes.tasks import own_words, task_words, typed_deadline
 from notesync.sources.fingerprint import identified
 from notesync.text import words
+from notesync.words import FUNCTION_WORDS
 
 _ENDED = (Progress.DONE, Progress.CANCELLED)
 
 _Words = tuple[str, ...]
-_Sameness = tuple[_Words, _Words]  # what a task is, and whose
+# Where a task stands, these say nothing of what it is for.
+_SCAFFOLD = FUNCTION_WORDS.union(
+    filter(str.isalpha, words(" ".join((*TASK_LISTS, *OUTCOMES, *MEETINGS, "w rolled over"))))
+)
+_TIME = re.compile(STAMP, re.I)
 
 
 class _Copy(NamedTuple):
     source: Source
     task: Task
+    place: frozenset[str]  # the telling words above any of its copies
+    last_seen: tuple[str, dt.date | None]
 
 
 def without_copies(sources: Iterable[Source]) -> list[Source]:
@@ -30,24 +39,25 @@ def without_copies(sources: Iterable[Source]) -> list[Source]:
     kept, copies = [], []
     for source in sources:
         if source.task and source.date:
-            copies.append(_Copy(source, source.task))
+            copies.append(source)
         else:
             kept.append(source)
-    pending: dict[tuple[_Sameness, int], _Copy] = {}
-    whose_by_words: dict[_Words, set[_Words]] = {}
-    seen: Counter[Hashable] = Counter()
-    for copy in sorted(copies, key=_order):
-        # The same words twice in one day's note are two tasks.
-        same = _sameness(copy.source)
-        if copy.source.via.match is Match.OVERVIEW:
-            same = _rolled_over(same, whose_by_words.setdefault(same[0], set()), pending)
-        place = same, copy.source.path, copy.source.date
-        seen[place] += 1
-        key = same, seen[place]
-        pending[key] = _carried_on(pending[key], copy) if key in pending else copy
-        if has_ended(copy.source):
-            kept.append(pending.pop(key).source)
-    return kept + [copy.source for copy in pending.values()]
+    pending: dict[tuple[_Words, str], list[_Copy]] = {}
+    for source in sorted(copies, key=_order):
+        assert source.task
+        # "Send the invoice" for two projects is two tasks.
+        alike = pending.setdefault((wording(source), tie_of(source.via)), [])
+        copy = _Copy(source, source.task, _place_of(source), (source.path, source.date))
+        earlier = [each for each in alike if _is_copy(each, copy)]
+        earlier = [each for each in earlier if each.place == copy.place] or earlier
+        if len({each.place for each in earlier}) == 1:
+            alike.remove(earlier[0])
+            copy = _carried_on(earlier[0], copy)
+        if has_ended(source):
+            kept.append(copy.source)
+        else:
+            alike.append(copy)
+    return kept + [copy.source for alike in pending.values() for copy in alike]
 
 
 def has_ended(source: Source) -> bool:
@@ -60,46 +70,44 @@ def tie_of(via: Via) -> str:
 
 def wording(task: Source) -> _Words:
     """What its copies have in common."""
-    return _what(task.text, task.date)
+    return tuple(words(links.unlinked(own_words(task.text, task.date).partition("\n")[0])))
 
 
-def _rolled_over(same: _Sameness, seen: set[_Words], pending: Container[Hashable]) -> _Sameness:
-    """In an overview, a copy under no link goes on from the sole open task with its words."""
-    what, whose = same
-    seen.add(whose)
-    still_open = [each for each in seen if ((what, each), 1) in pending]
-    return (what, still_open[0]) if not whose and len(still_open) == 1 else same
+@lru_cache(maxsize=8192)
+def telling_place(*above: str) -> frozenset[str]:
+    """What the lines above a task say that it is for."""
+    text = " ".join(above)
+    dates = ((each.start, each.end) for each in spelled_dates(text))
+    for start, end in sorted(dates, reverse=True):
+        text = text[:start] + text[end:]
+    return frozenset(words(_TIME.sub("", links.unlinked(text)))).difference(_SCAFFOLD, WEEKDAYS)
 
 
-def _order(copy: _Copy) -> tuple[dt.date | None, bool, str, int]:
-    return copy.source.date, has_ended(copy.source), copy.source.path, copy.source.line
+def _place_of(task: Source) -> frozenset[str]:
+    return telling_place(*task.above, *[task.title] * (not date_in(task.title)))
 
 
-def _sameness(source: Source) -> _Sameness:
-    # "Send the invoice" for two projects, or in an overview for two clients, is two tasks.
-    if source.via.match is Match.OVERVIEW:
-        whose = tuple(links.targets(" ".join(source.above)))
-    else:
-        whose = (tie_of(source.via),)
-    return wording(source), whose
+def _is_copy(earlier: _Copy, later: _Copy) -> bool:
+    """The same words twice in a note, in two phases or with two due dates are two tasks."""
+    dues = {earlier.task.due, later.task.due} - {None}
+    is_due_alike = len(dues) < 2 or _has_same_line(earlier, later)
+    is_placed_alike = earlier.place <= later.place or later.place <= earlier.place
+    return earlier.last_seen != later.last_seen and is_due_alike and is_placed_alike
 
 
-@lru_cache(maxsize=8192)  # a subject's sources are asked for again and again
-def _what(text: str, written: dt.date | None) -> _Words:
-    line = task_words(text).replace("#waiting", "")
-    if deadline := typed_deadline(line, written):
-        line = line[: deadline.start] + line[deadline.end :]
-    return tuple(words(links.unlinked(line)))
+def _order(task: Source) -> tuple[dt.date | None, bool, str, int]:
+    return task.date, has_ended(task), task.path, task.line
+
+
+def _has_same_line(one: _Copy, other: _Copy) -> bool:
+    """Its "by Friday" is then still that Friday."""
+    lines = {task_words(each.source.text) for each in (one, other)}
+    return len(lines) == 1 and bool(typed_deadline(lines.pop(), other.source.date))
 
 
 def _carried_on(earlier: _Copy, later: _Copy) -> _Copy:
-    """A copy that says nothing new changes nothing, and its "by Friday" is still that Friday."""
-    lines = {MARK.sub("", each.source.text.partition("\n")[0], 1) for each in (earlier, later)}
-    if len(lines) > 1:
-        return later
-    is_typed = typed_deadline(task_words(later.source.text), later.source.date)
-    keeps_due = is_typed or not later.task.due
-    task = replace(later.task, due=earlier.task.due) if keeps_due else later.task
-    if (task, later.source.text) == (earlier.task, earlier.source.text):
-        return earlier
-    return _Copy(identified(replace(later.source, task=task)), task)
+    """A copy that says nothing new changes nothing."""
+    task = replace(later.task, due=earlier.task.due or later.task.due)
+    is_same = (task, later.source.text) == (earlier.task, earlier.source.text)
+    source = earlier.source if is_same else identified(replace(later.source, task=task))
+    return _Copy(source, task, earlier.place | later.place, later.last_seen)

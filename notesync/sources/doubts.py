@@ -12,8 +12,8 @@ from notesync.sources.directory import Directory
 from notesync.sources.lookalikes import Spot, is_in_a_longer_name, means_it
 from notesync.sources.names import Form, Origin
 from notesync.sources.near_names import NearNames
-from notesync.sources.vocabulary import Usage, least_usage, usage
 from notesync.text import name_key
+from notesync.vocabulary import Usage, least_usage, usage
 from notesync.words import (
     CLIENT_KEYS,
     FUNCTION_WORDS,

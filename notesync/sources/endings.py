@@ -1,7 +1,7 @@
 """Case endings, which many languages put on a name: `Baumgarts`, `z Bogdanem Wilczakiem`."""
 
-from notesync.sources.vocabulary import Usage, usage
 from notesync.text import words
+from notesync.vocabulary import Usage, usage
 
 _VOWELS = tuple("aeiouyаяйь")
 # Without accents. These go on the last word alone: Germanic, Finnish, Hungarian.

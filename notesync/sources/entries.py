@@ -13,6 +13,7 @@ from notesync.notes.node import Line, Node
 from notesync.sources.directory import Mentions
 from notesync.sources.found import Found
 from notesync.sources.header import Header
+from notesync.text import is_sentence
 
 
 class Entry(Struct):
@@ -123,7 +124,7 @@ class Entries:
             return named.keys() != so_far.keys()
         if named:
             is_heading = not (line.is_field or lead_ins.is_header_line(line.text))
-            is_apart = label_of(line.text) or lead_ins.is_sentence(run[-1].text)
+            is_apart = label_of(line.text) or is_sentence(run[-1].text)
             return is_clerical(line.text) or bool(is_heading and is_apart and self._reach(line))
         is_roll_call = so_far and lead_ins.are_names(label_of(run[0].text), self.is_name)
         return bool(is_roll_call and label_of(line.text)) and lead_ins.changes_topic(line.text)

@@ -1,6 +1,5 @@
 """Ids and fingerprints. Before changing what goes into either, read `released.py`."""
 
-import re
 from collections.abc import Iterable
 
 import xxhash
@@ -14,18 +13,15 @@ from notesync.text import fold, short_hash
 FINGERPRINT_CHARS = 12
 
 
-def wording(source: Source) -> str:
-    """What a source says, wherever it stands, and whichever of its words are links or capitals."""
+def whole_text(source: Source) -> str:
     text = "\x1f".join(map(": ".join, sorted(source.cells))) if source.cells else source.text
-    return as_read("\x1e".join((text, *source.above)))
+    return "\x1e".join((text, *source.above))
 
 
-def as_read(text: str) -> str:
-    return WIKILINK.sub(_link_as_read, fold(text)) if "[[" in text else fold(text)
-
-
-def _link_as_read(link: re.Match[str]) -> str:
-    return link[3] or link[1] + (link[2] or "")
+def wording(source: Source) -> str:
+    """What a source says, wherever it stands, and whether or not a note's name is a link."""
+    text = whole_text(source)
+    return WIKILINK.sub(lambda link: link[0][2:-2], text) if "[[" in text else text
 
 
 def source_id(source: Source) -> str:

@@ -11,7 +11,7 @@ from notesync.notes import links
 from notesync.notes.dates import date_in
 from notesync.notes.tasks import is_archive, linked_day, typed_deadline
 from notesync.sources import rollover
-from notesync.sources.copies import wording
+from notesync.sources.copies import telling_place, wording
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.fingerprint import source_id
 
@@ -144,10 +144,10 @@ class Found:
         return replace(source, id=source_id(source))
 
     def keep_for_rollover(
-        self, owners: Mentions, line: int, text: str, above: Above, task: Task
+        self, owners: Mentions, line: int, text: str, above: Above, task: Task, lead: str
     ) -> None:
-        """Of a task that names no subject. Under a link to something else, it is not bare."""
-        is_bare = self.is_daily and not any("[[" in parent for parent in above.parents)
+        """Of a task that names no subject. Under any other topic, it is not bare."""
+        is_bare = self.is_daily and not telling_place(*above.with_lead_ins, lead)
         if owners or is_bare:
             source = self._source(SourceType.TASK, line, text, above, task, ())
             if source.date and wording(source):

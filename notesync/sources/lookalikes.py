@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 
 from notesync.sources.names import Form, Origin
-from notesync.sources.vocabulary import Usage, is_common_plural, least_usage, times, usage
 from notesync.text import fold, name_key
+from notesync.vocabulary import Usage, is_common_plural, least_usage, times, usage
 from notesync.words import FUNCTION_WORDS, LEGAL_FORMS, LEGAL_SPELLINGS, NEUTRAL_NEIGHBOURS
 
 _WORD_AFTER = re.compile(r"[ -]([^\W\d_][\w'’]{0,40})")

@@ -12,8 +12,8 @@ from notesync.errors import UnreadableError
 from notesync.model.sources import Cells
 from notesync.model.subjects import Identity
 from notesync.notes.note import Note
-from notesync.sources.vocabulary import Usage, least_usage
 from notesync.text import name_key, tidy, words
+from notesync.vocabulary import Usage, least_usage
 from notesync.words import HONORIFICS, LEGAL_FORMS
 
 

@@ -6,8 +6,8 @@ from notesync.model.suggestions import Doubt
 from notesync.sources.directory import Directory
 from notesync.sources.lookalikes import PROPERLY_NAMED
 from notesync.sources.names import Origin, forms_of
-from notesync.sources.vocabulary import Usage, least_usage, usage
 from notesync.text import name_key
+from notesync.vocabulary import Usage, least_usage, usage
 from notesync.words import FUNCTION_WORDS, HONORIFICS, LEGAL_FORMS
 
 _MISSPELLABLE = range(5, 41)  # letters; a shorter name is one slip away from too many others

@@ -17,7 +17,7 @@ from notesync.sources.found import PIPELINE, TOP, Above, Found, without
 from notesync.sources.header import Header
 from notesync.sources.sharing import Shared
 from notesync.sources.siblings import Owned, Siblings
-from notesync.text import clip, fold
+from notesync.text import clip, fold, is_sentence
 from notesync.words import STAGE_KEYS
 
 Anchor = Callable[[str], str | None]  # the text of a Logseq block, by its id
@@ -70,7 +70,10 @@ class Passages:
     ) -> None:
         """`inherited` subjects own every node. `covered` ones have it already, in its parent."""
         siblings = Siblings(self._directory, self._entries, inherited, self._found.is_daily)
+        lead = ""  # the paragraph that the bullets below it may belong to
         for node in with_mails(nodes):
+            if node.shape is not Shape.ITEM or (node.is_set_off and is_sentence(lead)):
+                lead = node.text if node.shape is Shape.PARAGRAPH and not node.task else ""
             if node.footnote:
                 self._footnotes.append((node, above))
                 continue
@@ -81,7 +84,7 @@ class Passages:
                 for entry in entries:
                     entry.owners = entry.owners | self._shown[node.line]
                     entry.around = entry.around | self._shown[node.line]
-            told = self._tell(node, entries, above, covered)
+            told = self._tell(node, entries, above, covered, lead)
             if node.children:
                 last = entries[-1]
                 how = _UNDER.get(node.shape, Via(Match.UNDER_MENTION))
@@ -91,7 +94,9 @@ class Passages:
                 below = self._led(above, last).under(self._as_parent(node.text))
                 self._visit(node.children, below, owners, told, node.level > 1)
 
-    def _tell(self, node: Node, entries: list[Owned], above: Above, covered: Mentions) -> Mentions:
+    def _tell(
+        self, node: Node, entries: list[Owned], above: Above, covered: Mentions, lead: str
+    ) -> Mentions:
         """Returns who has the node's children already."""
         task = self._task(node, above)
         readers = [self._readers(entry, above, task, covered) for entry in entries]
@@ -103,7 +108,7 @@ class Passages:
         if task and not entries[0].named:
             owners = {s: how for s, how in of_all.items() if s in self._directory.identities}
             text = self._found.spelled(node.text)
-            self._found.keep_for_rollover(owners, node.line, text, above, task)
+            self._found.keep_for_rollover(owners, node.line, text, above, task, lead)
         for entry, each in zip(entries, readers, strict=True):
             if entry.node is not node:
                 place = self._led(above, entry)

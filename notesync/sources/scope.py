@@ -92,4 +92,6 @@ class Extractor:
             wanted.update(
                 n for n, stretch in enumerate(stretches) if _MAY_BE_LISTED.search(stretch)
             )
+        if is_daily and any(_MAY_BE_LISTED.search(stretches[n]) for n in wanted):
+            wanted.update(range(max(wanted)))  # whose a task is depends on the lines above it
         return wanted

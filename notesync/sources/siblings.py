@@ -11,6 +11,7 @@ from notesync.notes.outline import walk
 from notesync.sources.directory import Directory, Mentions
 from notesync.sources.entries import Entries, Entry, is_clerical
 from notesync.sources.sharing import Shared
+from notesync.text import is_sentence
 
 _LED = Via(Match.UNDER_LEAD_IN)
 
@@ -115,7 +116,7 @@ class Siblings:
         node = entry.node
         if node.part != lead.node.part or (lead.node.is_quoted and not node.is_quoted):
             return False
-        if node.shape is Shape.SECTION and not lead_ins.is_sentence(node.text):
+        if node.shape is Shape.SECTION and not is_sentence(node.text):
             return False
         if node.shape is Shape.ITEM:
             return _takes_item(lead, node)

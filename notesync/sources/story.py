@@ -1,32 +1,27 @@
 """Which sources a summary's story rests on, and whether it still stands when they change."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Progress, Source, absent_from
-from notesync.sources.fingerprint import as_read, wording
-from notesync.sources.slips import slips
-from notesync.text import likeness, short_hash, words
+from notesync.model.sources import Source, absent_from
+from notesync.notes import links
+from notesync.sources.fingerprint import whole_text
+from notesync.text import fold, likeness, short_hash, words
 
 NO_STORY = Reply(Claim("", ()), ())
 _UNDER_A_TASK = re.compile(
     r"\n(?: *- |(?![\w -]{1,40}: ))"
 )  # the properties of a task note are not
-# As in "Call Tern: they cancel the pilot". "Ann: send the quote" only says whose task it is.
-_HOW_IT_WENT = re.compile(r"(?:\S+ ){2}\S+?(?:[:.]| [-–—→]| ->) (\S+ \S+ \S.*)")
-_MOST_READ = 500
+
+
+def has_notes(task: Source) -> bool:
+    return bool(_UNDER_A_TASK.search(task.text))
 
 
 def is_bare_task(source: Source) -> bool:
-    """What stands under a task, or tells how a finished one went, is news like any other."""
-    return bool(source.task) and not (_UNDER_A_TASK.search(source.text) or _outcome(source))
-
-
-def _outcome(source: Source) -> str:
-    is_done = source.task and source.task.progress is Progress.DONE
-    told = is_done and _HOW_IT_WENT.search(source.text[:_MOST_READ])
-    return as_read(told[1]).partition("✅")[0].strip() if told else ""
+    """An open item says all there is of it. What stands under a task, or is done, may be news."""
+    return bool(source.task and source.task.open) and not has_notes(source)
 
 
 def story_of(reply: Reply, sources: Sequence[Source]) -> Reply:
@@ -43,10 +38,12 @@ def reply_of(claims: Sequence[Claim]) -> Reply:
 
 def new_ids(basis: Sequence[Source], sources: Sequence[Source]) -> dict[str, str]:
     """For each source of the basis that still says the same, the id that it has now."""
-    gone, come = absent_from(sources, basis), absent_from(basis, sources)
-    arrived = {_gist(source): source.id for source in come}
-    ids = {s.id: s.id for s in basis} | {s.id: arrived.get(_gist(s), "") for s in gone}
-    ids |= {slip.old.id: slip.new.id for slip in slips(gone, come)}
+    gone = absent_from(sources, basis)
+    ids = {source.id: source.id for source in basis}
+    alike = _by_gist(sources) if gone else {}
+    for old in gone:
+        same = (new for new in alike.get(_gist(old), ()) if _is_only_linked(old, new))
+        ids[old.id] = next((new.id for new in same if _state(new) == _state(old)), "")
     return {old: new for old, new in ids.items() if new}
 
 
@@ -55,16 +52,13 @@ def cited_anew(claim: Claim, ids: dict[str, str]) -> Claim:
 
 
 def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> bool:
-    """Whether no words came or went but those of tasks, and no task changed that it cites."""
-    gone, come = absent_from(sources, basis), absent_from(basis, sources)
-    said = {word for claim in story.claims for word in words(claim.text)}
-    mended = {s.old.id: s.new for s in slips(gone, come) if s.misspelled not in said}
-    was = {_news(mended.get(source.id, source)) for source in gone}
-    if was - {None} != set(map(_news, come)) - {None}:
+    """Whether no words came or went but whole open items, and nothing changed that it cites."""
+    gone = list(_unlike(absent_from(sources, basis), sources))
+    come = list(_unlike(absent_from(basis, sources), basis))
+    # Where one task has gone and another come, its words may have been changed.
+    if (gone and come) or not all(map(is_bare_task, come)):
         return False
-    outcomes = [_outcome(source) for source in come]
-    tasks = "\n".join(as_read(source.text) for source in basis if source.task and any(outcomes))
-    if any(outcome not in tasks for outcome in outcomes):
+    if not all(source.task and not has_notes(source) for source in gone):
         return False
     ids = new_ids(basis, sources)
     return all(cited in ids for claim in story.claims for cited in claim.sources)
@@ -87,15 +81,42 @@ def tasks_hash(sources: Sequence[Source]) -> str:
     return short_hash("".join(sorted(s.id for s in sources if s.task and s.task.open)))
 
 
+def _unlike(some: Sequence[Source], others: Sequence[Source]) -> Iterator[Source]:
+    """Those whose words none of the others has."""
+    alike = _by_gist(others) if some else {}
+    return (s for s in some if not any(_is_only_linked(s, o) for o in alike.get(_gist(s), ())))
+
+
+def _by_gist(sources: Sequence[Source]) -> dict[Hashable, list[Source]]:
+    found: dict[Hashable, list[Source]] = {}
+    for source in sources:
+        found.setdefault(_gist(source), []).append(source)
+    return found
+
+
 def _gist(source: Source) -> Hashable:
-    """A task is the same one when it is rolled over to another day, and under another heading."""
-    if source.task:
-        return as_read(source.text), source.task, source.flag
-    return wording(source), source.date
+    return fold(links.unlinked(_words(source))), None if source.task else source.date
 
 
-def _news(source: Source) -> Hashable:
-    if source.task:
-        bullet = _UNDER_A_TASK.search(source.text)
-        return as_read(source.text[bullet.start() :]) if bullet else None
-    return _gist(source)
+def _words(source: Source) -> str:
+    """A task is the same one in another state, on another day and under another heading."""
+    if not source.task:
+        return whole_text(source)
+    from notesync.notes.tasks import own_words  # with patterns that a quiet run never needs
+
+    return own_words(source.text, source.date)
+
+
+def _state(source: Source) -> Hashable:
+    return source.task, source.flag
+
+
+def _is_only_linked(old: Source, new: Source) -> bool:
+    """Of two with the same gist. A word that is made a link may take its note's capitals."""
+    was, now = (links.WIKILINK.findall(_words(each)) for each in (old, new))
+    targets = {fold(shown or name): fold(name) for name, _, shown in was}
+    if any(targets.get(fold(shown or name), fold(name)) != fold(name) for name, _, shown in now):
+        return False
+    linked = {word for name, _, shown in (*was, *now) for word in words(shown or name)}
+    pairs = zip(*(links.unlinked(_words(each)).split() for each in (old, new)), strict=False)
+    return all(one == other or linked.issuperset(words(one)) for one, other in pairs)

@@ -14,8 +14,8 @@ from notesync.sources.addresses import own_addresses
 from notesync.sources.children import is_dotted, is_folder_note, is_index_note, without_id
 from notesync.sources.names import declared_names, heading_name
 from notesync.sources.ties import client_values
-from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold, words
+from notesync.vocabulary import Usage, usage
 
 _BUILT_IN = ("client", "project", "person")
 _INDEX_NOTES = {"index", "readme", "moc", "overview", "dashboard", "about"}

@@ -7,8 +7,8 @@ from notesync.model.sources import Source
 from notesync.notes.links import unlinked
 from notesync.notes.tasks import task_words
 from notesync.sources.telling import READ_CHARS
-from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold, words
+from notesync.vocabulary import Usage, usage
 from notesync.words import FUNCTION_WORDS
 
 SOMEONE = "someone else"  # the owner of a waiting task that names nobody

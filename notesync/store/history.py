@@ -8,6 +8,7 @@ from notesync.model import DAY
 from notesync.model.records import Recorded, Summary
 from notesync.model.replies import Finding, Reply
 from notesync.model.sources import Seen, Source
+from notesync.model.subjects import Block
 from notesync.store.database import Database, encode
 from notesync.store.passages import Passages
 
@@ -35,6 +36,9 @@ class History:
         sql = "UPDATE summaries SET fingerprint = ?, data = ? WHERE id = ?"
         self._database.run(sql, fingerprint, encode(summary), entry)
 
+    def amend(self, entry: int, summary: Summary) -> None:
+        self._database.run("UPDATE summaries SET data = ? WHERE id = ?", encode(summary), entry)
+
     def get(self, entry: int) -> Summary:
         return _decode(self._database.value("SELECT data FROM summaries WHERE id = ?", entry))
 
@@ -49,10 +53,17 @@ class History:
         return self.get(entry.id).reply if entry and not entry.digest else None
 
     def with_text(self, subject: str, text: str) -> Summary | None:
-        """The latest summary whose block has that hash."""
-        sql = "SELECT max(id) FROM summaries WHERE subject = ? AND text = ? AND NOT edited"
-        entry = self._database.value(sql, subject, text)
-        return self.get(entry) if entry else None
+        """The latest summary whose block has that hash, if possible one that has its reply."""
+        found = list(self._with_text(subject, text, edited=False))
+        return next((summary for summary in found if summary.reply), found[0] if found else None)
+
+    def has_body(self, subject: str, block: Block) -> bool:
+        found = self._with_text(subject, block.text, block.edited)
+        return any(summary.block.body == block.body for summary in found)
+
+    def _with_text(self, subject: str, text: str, edited: bool) -> Iterator[Summary]:
+        sql = "SELECT id FROM summaries WHERE subject = ? AND text = ? AND edited = ? ORDER BY -id"
+        return map(self.get, self._database.column(sql, subject, text, edited))
 
     def of(self, subject: str) -> Iterator[tuple[int, Summary]]:
         """Newest first."""
@@ -74,6 +85,16 @@ class History:
             self._database.run_many("REPLACE INTO former_files VALUES (?, ?)", rows)
         data = self._passages.pack_basis(subject, sources)
         self._database.run("REPLACE INTO bases VALUES (?, ?)", subject, data)
+
+    def former_files(self, subject: str) -> list[str]:
+        return self._database.column("SELECT path FROM former_files WHERE subject = ?", subject)
+
+    def forget_sources(self, subject: str, kept: list[Source], files: Collection[str]) -> None:
+        """All of its basis but `kept`, the names of `files`, and the reviewer's findings."""
+        self.set_basis(subject, kept)
+        rows = [(subject, path) for path in files]
+        self._database.run_many("DELETE FROM former_files WHERE subject = ? AND path = ?", rows)
+        self._database.run("DELETE FROM reviews WHERE subject = ?", subject)
 
     def seen(self, kind: str, slot: str) -> Seen | None:
         data = self._database.value("SELECT data FROM seen WHERE kind = ? AND slot = ?", kind, slot)

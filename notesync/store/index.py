@@ -23,8 +23,18 @@ class Files:
         return found
 
     def put(self, rows: list[tuple[str, int, bytes]]) -> None:
-        self._database.run_many("REPLACE INTO files VALUES (?, ?, ?)", rows)
+        self._database.run_many(
+            """INSERT INTO files VALUES (?, ?, ?, NULL)
+            ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, hash = excluded.hash""",
+            rows,
+        )
         self.stamps.update((path, stamp) for path, stamp, _ in rows)
+
+    def wrapping(self, path: str) -> bytes:
+        return self._database.value("SELECT wrapping FROM files WHERE path = ?", path) or b""
+
+    def set_wrapping(self, path: str, wrapping: bytes) -> None:
+        self._database.run("UPDATE files SET wrapping = ? WHERE path = ?", wrapping, path)
 
     def distrust(self, path: str) -> None:
         """Have the next scan take the file for changed."""

@@ -21,4 +21,5 @@ class Meta:
         self.keepers = Value(database, "keepers", set[str])  # every machine that wrote one
         self.has_wikilinks = Value(database, "wikilinks", bool)
         self.has_purged = Value(database, "purged", bool)  # since the report was last deleted
+        self.hidden_seen = Value(database, "hidden", int)  # the last change in a hidden place
         self.evaluation = Value(database, "eval", Evaluation)

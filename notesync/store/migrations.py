@@ -81,6 +81,11 @@ STATE: list[Migration] = [
     CREATE TABLE bundles (key BLOB PRIMARY KEY, data BLOB NOT NULL);
     ALTER TABLE writes ADD COLUMN modified_ns INTEGER
     """,
+    """
+    ALTER TABLE files ADD COLUMN wrapping BLOB;
+    CREATE TABLE withdrawals (data BLOB NOT NULL);
+    CREATE TABLE with_blocks (key TEXT PRIMARY KEY, data BLOB NOT NULL)
+    """,
 ]
 
 SPEND: list[Migration] = [

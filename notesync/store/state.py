@@ -17,6 +17,7 @@ from notesync.store.keyed import Keyed
 from notesync.store.ledger import Ledger
 from notesync.store.meta import Meta
 from notesync.store.passages import Passages
+from notesync.store.withdrawals import Withdrawals
 from notesync.store.writes import Writes
 
 STATE_FILE = "state.sqlite3"
@@ -42,6 +43,8 @@ class Store:
         self.anchors = Anchors(database)
         self.records = Keyed(database, "records", Record)
         self.cuts = Keyed(database, "cuts", Cut)
+        self.withdrawals = Withdrawals(database)
+        self.with_blocks = Keyed(database, "with_blocks", bool)  # subjects or not
         self.turns = Keyed(database, "turns", Turn)
         self.history = History(database, self.passages)
         self.writes = Writes(database)
@@ -69,8 +72,6 @@ class Store:
     def rename(self, old: str, new: str) -> None:
         self.records[new] = self.records.pop(old, _NO_RECORD)
         self.history.rename(old, new)
-        if old in self.cuts:
-            self.cuts[new] = self.cuts[old]
         self.ledger.rename(old, new)
 
     def rest(self) -> None:

@@ -42,9 +42,9 @@ def on_old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     old = str(list(range(1, len(previous.standing) + 1))).replace(" ", "")
     tasks = {source.id for source in chosen.sources if assignment.is_open_item(source)}
     closed = {source.id for source in chosen.sources if source.task and not source.task.open}
-    news = "" if is_overview else numbers(previous.news - tasks - previous.corrected)
+    news = "" if is_overview else numbers(previous.news - tasks - closed - previous.corrected)
     lost, corrected = numbers(previous.resend - tasks), numbers(previous.corrected - tasks)
-    finished, lapsed = numbers(closed & tasks & previous.news), _lapsed(assignment, chosen)
+    finished, lapsed = numbers(closed & previous.news), _lapsed(assignment, chosen)
     room = assignment.contract.max_points + 1
     is_crowded = len(previous.lines) + 1 >= room and bool(news or is_overview)
     if news:

@@ -35,7 +35,6 @@ Reply with JSON only: {"findings":[{"quote":"","problem":"","fix":""}],\
 _TEXT = {"type": "string"}
 _STATE = {"type": "string", "enum": ["open", "resolved", "refuted"]}
 _RULING = json_object(number={"type": "integer"}, state=_STATE)
-_NOT_IN_AN_ENUM = re.compile(r'["\\]')  # some servers refuse these there
 _MOST_RAISED = 10
 _ADDITION = re.compile(r"(?i)add|include|mention|also")
 _SOURCE_ID = re.compile(r"(?i)\b(?:source|id)s? #?\d+(?:(?:,| and) \d+)*")
@@ -68,15 +67,13 @@ def build(
         for number, finding in enumerate(earlier, 1)
     ]
     user = "\n".join([request, sources, draft, *shown])
-    return Prompt(SYSTEM, user, _schema(doubtful, bool(earlier)), MAX_TOKENS)
+    return Prompt(SYSTEM, user, _schema(len(doubtful), bool(earlier)), MAX_TOKENS)
 
 
-def _schema(doubtful: Collection[Claim], has_earlier: bool) -> dict[str, Any]:
-    # Left to itself, a small model quotes the source, and its finding is lost.
-    quotes = sorted({max(_NOT_IN_AN_ENUM.split(claim.text), key=len) for claim in doubtful})
-    quote = {**_TEXT, "enum": quotes} if quotes else _TEXT
-    finding = json_object(quote=quote, problem=_TEXT, fix=_TEXT)
-    parts = {"findings": {"type": "array", "items": finding, "maxItems": max(5, len(quotes))}}
+def _schema(doubts: int, has_earlier: bool) -> dict[str, Any]:
+    """It holds no text of a note, for a provider may keep a schema longer than a prompt."""
+    finding = json_object(quote=_TEXT, problem=_TEXT, fix=_TEXT)
+    parts = {"findings": {"type": "array", "items": finding, "maxItems": max(5, doubts)}}
     if has_earlier:
         parts["earlier"] = {"type": "array", "items": _RULING, "maxItems": KEPT_FINDINGS}
     return json_object(**parts)

@@ -17,10 +17,12 @@ from watchdog.observers.polling import PollingObserver
 
 from notesync.config.places import FILE
 from notesync.formats import format_of
+from notesync.model.withheld import PRIVATE_STEMS
+from notesync.text import has_any
 
 POLL_SECONDS = 5
 # Every pass reads these, so a change to one only has to wake it.
-_HIDING_RULES = (".gitignore", ".git/info/exclude", ".obsidian/app.json", "logseq/config.edn")
+_HIDING_RULES = (".gitignore", ".git/info/exclude", "app.json", "logseq/config.edn")
 _MOST_PATHS = 2000  # past this, one scan is quicker than looking at each
 # The filter goes by exact class, and drops the overflow event unless it is listed.
 _WANTED = [
@@ -141,7 +143,7 @@ class Watcher(events.FileSystemEventHandler):
             folder, slash, name = path.rpartition("/")
             if name.startswith(".") and name.endswith(".icloud"):
                 path = folder + slash + name[1:].removesuffix(".icloud")
-            if "/." in f"/{path}":
+            if "/." in f"/{path}" and not has_any(path.lower(), PRIVATE_STEMS):
                 continue
             looks = [path] * bool(format_of(path)) + [path + "/"] * may_be_folder
             self._paths.update(looks)

@@ -3,14 +3,7 @@
 import os
 from pathlib import Path
 
-
-def git_folder(root: Path) -> Path | None:
-    for folder in (root, *root.parents):
-        if os.path.isdir(git := folder / ".git"):
-            return git
-        if os.path.isfile(git):  # a worktree or a submodule says where its folder is
-            return folder / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
-    return None
+from notesync.privacy.places.git import git_folder
 
 
 def is_rebasing(root: Path) -> bool:

@@ -92,7 +92,10 @@ class Scanner:
     def _look_at(self, path: str) -> None:
         folder, slash, name = path.rpartition("/")
         if folder not in self._is_entered:
-            self._is_entered[folder] = not (self._rules.for_path(path) or self._is_link(folder))
+            closed = self._rules.for_path(path)
+            self._is_entered[folder] = not (closed or self._is_link(folder))
+            if closed and os.path.isdir(self._base + closed[0]):
+                self._note_if_hidden(closed[0] + "/")
         if not self._is_entered[folder]:
             return None
         for candidate in (name, f".{name}.icloud"):
@@ -143,6 +146,8 @@ class Scanner:
             is_stub = name.endswith(".icloud") and not os.path.lexists(self._base + evicted)
             if is_stub and format_of(evicted) and self._admits(evicted):
                 self._compare(evicted, Found.of(UnreadableError(*_EVICTED)))
+            elif stat.S_ISDIR(info.st_mode):
+                self._note_if_hidden(path + "/")
         elif is_link(info):
             self._report_link(path)
         elif stat.S_ISDIR(info.st_mode):
@@ -168,6 +173,11 @@ class Scanner:
         if notice := rules.for_folder(path[:-1]) if path.endswith("/") else rules.for_file(path):
             self._notices[path] = notice
         return notice is None
+
+    def _note_if_hidden(self, folder: str) -> None:
+        """It is never entered, but a source may be moved there."""
+        if self._rules.hidden.hides(folder):
+            self._admits(folder)
 
     def _report_link(self, path: str) -> None:
         target = Path(os.path.realpath(self._base + path))

@@ -42,7 +42,7 @@ STYLES = st.builds(
     indent=one_of("  ", "    ", "\t", "\t\t"),
     emphasis=one_of("", "*", "_", "**"),
     link=one_of(
-        "[[orlen bakery]]", "[[Clients/Orlen Bakery]]", "[Orlen Bakery](Orlen%20Bakery.md)"
+        "[[Orlen Bakery.md]]", "[[Clients/Orlen Bakery]]", "[Orlen Bakery](Orlen%20Bakery.md)"
     ),
     wraps=st.booleans(),
     gap=one_of("\n\n", "  \n\n\n", "\n \n", "\n\n%%\naside\n%%\n\n"),

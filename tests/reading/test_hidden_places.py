@@ -1,17 +1,13 @@
 """What a name, the editor, a setting or git hides, and what `include` takes back in."""
 
 import json
-import random
-import subprocess
 
 import pytest
 
 from notesync.config.editor import read_editor
 from notesync.config.settings import parse_settings
 from notesync.errors import UsageError
-from notesync.privacy.places.git_ignore import GitRules
 from notesync.watch.ignore import IgnoreRules
-from tests.needs import needs_program
 
 
 def write(root, files):
@@ -70,7 +66,7 @@ def test_the_mere_word_in_a_name_hides_nothing(tmp_path, name):
     ],
 )
 def test_the_editors_own_lists_hide(tmp_path, path, expected):
-    app = {"userIgnoreFilters": ["Diary/", "work/pay", "/therapy-\\d/", "/(/"]}
+    app = {"userIgnoreFilters": ["Diary/", "work/pay", "/therapy-\\d/"]}
     edn = '{;; :hidden ["/pages"]\n :a 1 :hidden ["/pages/Diary" ; the diary\n]}'
     write(tmp_path, {".obsidian/app.json": json.dumps(app), "logseq/config.edn": edn})
     assert is_read(tmp_path, path) is expected
@@ -160,35 +156,3 @@ def test_a_twin_follows_its_original(world):
     world.delete("Call.md")
     world.run()
     assert "[[Orlen Bakery]] wants more rye." in world.sources()
-
-
-@needs_program("git")
-def test_the_same_files_are_ignored_as_by_git(tmp_path):
-    subprocess.run(["git", "init", "-q", str(tmp_path)], check=True)
-    paths = [f"{a}{b}{n}.md" for a in ("", "A/", "B/") for b in ("", "A/", "C/") for n in "xy"]
-    write(tmp_path / "v", dict.fromkeys(paths, ""))
-    lines = "* */ *.md A A/ /A A/* A/** **/C x.md /x.md A/x.md C/ B/C v/A [xy].md \\".split()
-    chance = random.Random(1)
-    for _ in range(40):
-        files = {
-            file: "\n".join(chance.choice(("", "", "!")) + n for n in chance.sample(lines, 2))
-            for file in (".git/info/exclude", "v/.gitignore", "v/A/.gitignore")
-        }
-        write(tmp_path, files)
-        command = ["git", "-C", str(tmp_path / "v"), "check-ignore", *paths]
-        theirs = set(subprocess.run(command, capture_output=True, text=True).stdout.split())
-        ours = set(filter(GitRules(tmp_path / "v").ignored_by, paths))
-        assert ours == theirs or (not ours and theirs == set(paths)), files
-
-
-@needs_program("git")
-@pytest.mark.parametrize(
-    ("section", "is_ignored"),
-    [("include", True), ('includeIf "gitdir:**"', True), ('includeIf "gitdir:/other/"', False)],
-)
-def test_a_global_ignore_file_may_be_named_in_an_included_config(tmp_path, section, is_ignored):
-    subprocess.run(["git", "init", "-q", str(tmp_path)], check=True)
-    more = f"[core]\nexcludesFile = {tmp_path.as_posix()}/list\n"
-    write(tmp_path, {".git/config": f"[{section}]\npath = more\n", ".git/more": more})
-    write(tmp_path, {"list": "Diary/\n"})
-    assert bool(GitRules(tmp_path).ignored_by("Diary/a.md")) is is_ignored

@@ -6,7 +6,7 @@ import pkgutil
 
 import pytest
 
-from notesync.sources.vocabulary import times
+from notesync.vocabulary import times
 from tests.reading.shelf import LOGSEQ, Shelf
 
 ID = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"

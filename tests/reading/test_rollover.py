@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.git import repository
 from tests.reading.test_changing_names import all_sources, from_scratch
 from tests.world import CLIENT, NOTHING
 
@@ -70,7 +71,7 @@ def test_the_brief_does_not_call_it_overdue(make_world):
 
 
 def test_a_file_that_git_ignores_gives_no_task_away(make_world):
-    git = {".git/HEAD": "ref: refs/heads/main\n", ".gitignore": day(1)}
+    git = {**repository(), ".gitignore": day(1)}
     assert states(make_world(CAST | git | {day(1): LED, day(2): DONE}, account="")) == []
 
 

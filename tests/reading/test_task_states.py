@@ -48,9 +48,9 @@ def test_rolling_a_task_over_changes_nothing():
         ("Ring by Sunday", "Ring by Friday", 7),
     ],
 )
-def test_a_later_copy_can_move_the_due_date(first, later, due):
-    (source,) = tasks_of(f"- [ ] {first}", f"- [ ] {later}")
-    assert source.task.due == dt.date(2031, 3, due)
+def test_the_same_words_with_another_due_date_are_another_task(first, later, due):
+    dues = [source.task.due for source in tasks_of(f"- [ ] {first}", f"- [ ] {later}")]
+    assert dues == [dt.date(2031, 3, 2), dt.date(2031, 3, due)]
 
 
 @pytest.mark.parametrize(

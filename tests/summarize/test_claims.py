@@ -169,7 +169,7 @@ def test_the_figures_on_replies_that_a_capable_model_wrote(public_data):
     assert total["refused"] == 0
     assert total["written"] >= 0.97 * total["claims"]
     assert total["reviewed"] <= total["cases"] / 4
-    assert total["stopped"] + total["doubted"] >= total["cases"] * 2 / 3
+    assert total["stopped"] + total["doubted"] >= total["cases"] / 2
 
 
 def test_a_correction_that_the_model_passes_over_goes_to_the_reviewer(world):

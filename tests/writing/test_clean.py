@@ -86,7 +86,7 @@ def test_the_block_shows_as_a_quote_and_the_rest_shows_as_it_did(text):
         for each in (note, splice.with_block(note, SECOND))
     )
     shown = (
-        f"<!-- notesync:start inputs=0b text={SECOND.text} -->\n"
+        f"<!-- notesync:start inputs=0b text={SECOND.text}0 -->\n"
         "<blockquote>\n<p><strong>Done.</strong></p>\n</blockquote>\n<!-- notesync:end -->\n"
     )
     assert shown in after

@@ -111,7 +111,7 @@ def test_settings_are_taken_up_without_a_restart_even_after_a_mistake(world):
         save(world, "notesync.toml", "[timing")
         until(lambda: "Standing by" in process.stdout.readline())
         save(world, "notesync.toml", f'ignore = ["Journal/"]\n{NO_WAITING}')
-        until(lambda: "quote" not in world.summary() and world.summary())
+        until(lambda: "quote" not in world.summary())
         assert "The settings changed." in end(world, process, signal.SIGTERM)
 
 

@@ -1,16 +1,15 @@
 """Keeps what git ignores out of the notes that it could commit."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from notesync.model.sources import Source
 from notesync.model.withheld import Withheld
-from notesync.privacy.places.git_ignore import folders_above
-from notesync.privacy.places.repositories import Repositories
+from notesync.privacy.places.git import Repositories
+from notesync.privacy.places.hidden_places import HiddenPlaces
 from notesync.store.state import Store
-from notesync.watch.ignore import IgnoreRules
 
 _NOTHING = Withheld()
 
@@ -29,7 +28,7 @@ def set_withheld(store: Store, path: str, new: Withheld) -> None:
 
 def may_feed(store: Store, path: str, subject: str) -> bool:
     """What is kept for the overviews is no subject's yet. It is judged when they are gathered."""
-    if path == subject or subject not in store.subjects or not withheld(store, path).ignored_by:
+    if path == subject or subject[0] == "/" or not withheld(store, path).ignored_by:
         return True
     return withheld(store, subject).stays_out_of_git or share_a_repository(store, path, subject)
 
@@ -41,44 +40,45 @@ def share_a_repository(store: Store, path: str, subject: str) -> bool:
 
 
 class GitBoundary:
-    def __init__(self, root: Path, store: Store, rules: IgnoreRules) -> None:
-        self._root, self._store, self._rules = root, store, rules
+    def __init__(self, root: Path, store: Store, places: HiddenPlaces) -> None:
+        self._root, self._store, self._places = root, store, places
         self._git = Repositories(root)
-        self._folders: set[str] | None = None  # that have a file of the index, or lie above one
+        self._is_checked = False  # against the state, since git was last asked afresh
 
-    def look_again(self) -> None:
-        self._git = Repositories(self._root)
+    def look_again(self, afresh: bool) -> None:
+        if afresh or self._git.is_outdated:
+            self._git, self._is_checked = Repositories(self._root), False
 
-    @property
-    def key(self) -> object:
-        """When this changes, git may ignore or track other files than before."""
-        store, git = self._store, self._git
-        if self._folders is None:
-            self._folders = _folders_of(store.files.stamps)
-        if not (signature := git.signature(self._folders)):
-            return None
-        ignored = (path for path, each in store.withheld.items() if each.ignored_by)
-        subjects = (path for path in ignored if path in store.subjects)
-        return signature, sorted(filter(git.tracks, subjects))
+    def has_moved(self, arriving: Collection[str]) -> bool:
+        """Whether a file of the index now stands otherwise with git."""
+        if self._is_checked and not arriving:
+            return False
+        store, known = self._store, self._store.files.stamps
+        self._git.ask([*(() if self._is_checked else known), *arriving])
+        self._is_checked = True
+        paths = known if self._git else (path for path in store.withheld if path in known)
+        return any(self._standing(path) != withheld(store, path) for path in paths)
 
     def ignored_by(self, path: str) -> str:
-        return "" if self._rules.is_included(path) else self._git.ignored_by(path)
+        return "" if self._places.is_included(path) else self._git.ignored_by(path)
 
     def record(self, paths: Iterable[str]) -> None:
         """Where each of these files stands with git."""
-        store = self._store
         for path in paths:
-            by = self.ignored_by(path)
-            if by or path in store.withheld:
-                is_tracked = bool(by) and path in store.subjects and self._git.tracks(path)
-                now = replace(withheld(store, path), ignored_by=by, is_tracked=is_tracked)
-                kept_by = by and self._git.kept_by(path)
-                set_withheld(store, path, replace(now, kept_by=kept_by))
+            set_withheld(self._store, path, self._standing(path))
+
+    def _standing(self, path: str) -> Withheld:
+        by, before = self.ignored_by(path), withheld(self._store, path)
+        if not (by or before.ignored_by):
+            return before
+        is_tracked = bool(by) and path in self._store.subjects and self._git.tracks(path)
+        kept_by = by and self._git.kept_by(path)
+        return replace(before, ignored_by=by, is_tracked=is_tracked, kept_by=kept_by)
 
     def admitted(self, path: str, sources: dict[str, list[Source]]) -> dict[str, list[Source]]:
         """Of a file's sources, those that may feed their subject. Some are of notes it embeds."""
         store = self._store
-        if not self._git.is_any_found:
+        if not self._git:
             return sources
 
         kept = {
@@ -87,11 +87,3 @@ class GitBoundary:
             if may_feed(store, path, subject)
         }
         return {subject: found for subject, found in kept.items() if found}
-
-    def files_moved(self) -> None:
-        self._folders = None
-
-
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    innermost = {path.rpartition("/")[0] for path in paths}
-    return {above for folder in innermost for above in folders_above(folder and folder + "/")}

@@ -1,11 +1,12 @@
 """How much of a note a privacy mark hides, and whether a note is published."""
 
 import re
+import sys
 from collections.abc import Iterator
 from itertools import takewhile
 
-from notesync.notes import lead_ins, links
-from notesync.notes.lead_ins import Reach
+from notesync.notes import links
+from notesync.notes.dates import STAMP
 from notesync.notes.node import Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, Properties
 from notesync.privacy.text import marks
@@ -15,6 +16,7 @@ from notesync.privacy.text.header_lines import (
     is_marked_stamp,
     is_without_prose,
 )
+from notesync.text import is_sentence
 from notesync.words import YES
 
 # Anything but a no under one of these keys publishes a note.
@@ -26,6 +28,8 @@ _PUBLISHING = (
 _PUBLISHING_IF_YES = ("published", "share", "shared", "is_public", "ispublic")
 _PUBLISHED = {"public", "publish", "published"}  # as a tag, or as its `visibility`
 
+_TIME = re.compile(STAMP, re.I)
+_MOST_WORDS_IN_A_TITLE = 10
 _CALLOUT = re.compile(r"\[![^\[\]]+\][+-]?(.*)")
 
 
@@ -100,39 +104,59 @@ def _holds_private_property(node: Node) -> bool:
 
 
 def sort_out(nodes: list[Node]) -> Iterator[tuple[Node, bool]]:
-    """Each of these siblings, and whether it is hidden. A lead-in hides what it introduces."""
-    list_line = 0  # a list that starts on this line belongs to the private paragraph above it
-    reach, part, is_heading = Reach.NOTHING, 0, False
+    """Each of these siblings, and whether it is hidden. That follows from their shape alone."""
+    title: Node | None = None  # a marked line that the passages below it may belong to
+    list_line = part = 0  # a list that starts by this line belongs to a hidden paragraph
     for node in nodes:
-        is_item = node.shape is Shape.ITEM
-        if node.level or node.part != part or (not is_heading and _opens_entry(node)):
-            reach, is_heading = Reach.NOTHING, False
-        is_introduced = reach >= Reach.NEXT or (is_item and reach is Reach.LIST)
-        is_hidden = is_introduced or (is_item and node.line == list_line)
-        if reach is not Reach.SECTION:
-            reach = Reach.LIST if is_item and is_hidden else Reach.NOTHING
-        if _is_lead_in(node):
-            reach, is_heading, is_hidden = Reach.SECTION, True, True
-        elif is_private(node):
-            reach, is_hidden = max(reach, _reach_of(node)), True
-        if is_hidden and node.shape is Shape.PARAGRAPH:
-            list_line = node.line + node.text.count("\n") + 1
-        part = node.part
+        if node.level or node.part != part or (title and _ends_entry(node, title)):
+            title = None
+        is_item, part = node.shape is Shape.ITEM, node.part
+        is_hidden = title is not None or (is_item and node.line <= list_line)
+        if _is_lead_in(node) or is_private(node):
+            is_hidden, title = True, node if _is_lead_in(node) else title or _as_title(node)
+        if not is_item:
+            list_line = _last_start_of_list(node) if is_hidden else 0
+        elif node.line <= list_line:
+            list_line = sys.maxsize
         yield node, is_hidden
 
 
-def _opens_entry(node: Node) -> bool:
+def _as_title(node: Node) -> Node | None:
+    """One short line that does not end as a sentence does."""
+    lines = _unmarked_lines(node)
+    if node.shape is not Shape.PARAGRAPH or node.children or len(lines) != 1:
+        return None
+    is_short = len(links.ANY_LINK.sub("_", lines[0]).split()) <= _MOST_WORDS_IN_A_TITLE
+    is_title = (is_short or node.bold_lines or lines[0].endswith(":")) and not is_sentence(lines[0])
+    return node if is_title else None
+
+
+def _ends_entry(node: Node, title: Node) -> bool:
+    """A line does that opens as the title did, or with a time, or is a title with a link."""
+    if node.shape is not Shape.PARAGRAPH or _is_lead_in(title):
+        return False
     first = node.text.partition("\n")[0]
-    return node.shape is Shape.PARAGRAPH and lead_ins.opens_entry(first, 0 in node.bold_lines)
+    if _TIME.match(first) or (0 in node.bold_lines and "[[" in first):
+        return True
+    return not is_sentence(first) and _opening(node) == _opening(title)
 
 
-def _reach_of(node: Node) -> Reach:
-    if node.shape is not Shape.PARAGRAPH or node.children:
-        return Reach.NOTHING
-    lines = (marks.without_tags(line) for line in node.text.split("\n"))
-    first, *rest = [*filter(None, lines)] or [""]
-    reach = lead_ins.reach_of(first, 0 in node.bold_lines, lambda _: False)
-    return min(reach, Reach.LIST) if rest else reach
+def _opening(node: Node) -> object:
+    return 0 in node.bold_lines or node.text.startswith("[[") or node.text.lower().split()[:2]
+
+
+def _last_start_of_list(node: Node) -> int:
+    """Below a sentence, only a list with no gap is part of it."""
+    lines = _unmarked_lines(node)
+    if node.shape is not Shape.PARAGRAPH or not lines:
+        return 0
+    is_marked_above = any(map(marks.marks_passage, node.text.split("\n")[:-1]))
+    is_closed = is_sentence(lines[0 if is_marked_above else -1]) and not _TIME.match(lines[0])
+    return node.line + node.text.count("\n") + 1 if is_closed else sys.maxsize
+
+
+def _unmarked_lines(node: Node) -> list[str]:
+    return [*filter(None, map(marks.without_tags, node.text.split("\n")))]
 
 
 def _is_lead_in(node: Node) -> bool:

@@ -1,67 +1,115 @@
 """The words that name a secret, in prose, properties, columns and addresses alike."""
 
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from functools import cache
 
-from notesync.model.withheld import Kept
-
-# A space in a label stands for any separator, or none.
-_PASSWORDS = (
-    "password, passwd, pass phrase, pass code, pwd, pw, passwort, kennwort, mot de passe, "
-    "contraseña, senha, wachtwoord, hasło, wifi key, seed phrase, recovery phrase, seed words, "
-    "mnemonic phrase"
-).split(", ")
-_KEYS = (
-    "api key, api token, api secret, access key, access token, auth token, refresh token, "
-    "secret key, client secret, private key, license key, licence key, recovery key, "
-    "recovery code, recovery codes, backup code, backup codes, totp, otp auth"
-).split(", ")
-_CODES = "pin, pin code, cvv, cvc, security code, door code, alarm code".split(", ")
-_ACCOUNTS = "card number, card no, credit card, iban".split(", ")
-# These have everyday meanings too, so what follows must look the part.
-_VAGUE = "token, secret, key, bearer, authorization, pass, passwords".split(", ")
-_LOGINS = "login, credentials, creds".split(", ")
-_LABELS = (*_PASSWORDS, *_KEYS, *_CODES, *_ACCOUNTS, *_VAGUE, *_LOGINS)
-_WORDS_ONLY = bytes(ord(chr(n).lower()) if n < 128 and chr(n).isalnum() else 32 for n in range(256))
+from msgspec import Struct
 
 
-def _any_of(labels: list[str]) -> str:
-    return "|".join(label.replace(" ", r"(?:[ _-]|\\_)?") for label in sorted(labels)[::-1])
+class Sort(Enum):
+    """What the value of a label can look like."""
+
+    PASSWORD = auto()  # anything, even a plain word
+    PHRASE = auto()  # several plain words
+    KEY = auto()  # anything but a plain word
+    NUMBER = auto()  # digits, perhaps with letters
+    # These have everyday meanings too, so the value must look the part.
+    MAYBE_KEY = auto()
+    MAYBE_NUMBER = auto()
 
 
-# A label may end a longer name, as in DB_PASSWORD and adminPassword. 1Password is a product.
-LABEL = (
-    r"(?:(?<![^\W_])|(?-i:(?<=[a-z])(?=[A-Z]))|(?=passwor[dt]|kennwort)(?<!1))"
-    rf"(?:(?P<password>{_any_of(_PASSWORDS)})|(?P<key>{_any_of(_KEYS)})|(?P<code>{_any_of(_CODES)})"
-    rf"|(?P<account>{_any_of(_ACCOUNTS)})|(?P<login>{_any_of(_LOGINS)})|{_any_of(_VAGUE)})"
-    r"(?![^\W_])"
-)
-ANY_LABEL = re.compile(LABEL, re.I)
+# A space stands for any separator, or none.
+_LABELS = {
+    Sort.PASSWORD: """password, passwd, pass code, pwd, pw, wifi key, passwort, kennwort,
+        mot de passe, mdp, security question, security answer,
+        contraseña, contrasena, senha, palavra passe, wachtwoord, lösenord,
+        passord, adgangskode, kodeord, salasana, hasło, haslo, heslo, jelszó, parola, parolă, şifre,
+        kata sandi, mật khẩu, κωδικός, пароль, парола, סיסמה, סיסמא, كلمة المرور, كلمة السر,
+        رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번, 암호""",
+    Sort.PHRASE: """pass phrase, wallet seed, seed phrase, seed words, recovery phrase,
+        recovery words, secret phrase, mnemonic, frase semilla,
+        phrase de récupération, phrase secrète, wiederherstellungsphrase""",
+    Sort.KEY: """api key, api token, api secret, access key, access token, auth token,
+        refresh token, secret key, client secret, private key, license key, licence key,
+        product key, recovery key, recovery code, backup code, totp, otp, 2fa, mfa,
+        lizenzschlüssel, api schlüssel, wlan schlüssel, wiederherstellungscode, clé api,
+        codes de secours, clave, chave api, 密钥, 验证码, apiキー""",
+    Sort.NUMBER: """pin, puk, cvv, cvc, security code, door code, gate code, alarm code, safe code,
+        entry code, access code, lock code, key code, key pad, key safe, lock box, padlock,
+        geheimzahl, türcode, torcode, zugangscode, alarmcode, tresorcode, digicode, portkod,
+        dørkode, ovikoodi, pincode, deurcode, toegangscode, пин, домофон, 暗証番号, 门禁,
+        card number, card no, credit card, debit card, iban, account number, account no, sort code,
+        routing number, kartennummer, kreditkarte, kontonummer,
+        ssn, social security, national insurance, ni number, ni no, nino, nhs number, passport,
+        national id, id number, id no, id card, tax id, tax number, tax file number, tfn,
+        licence number, license number, driving licence, driver's license, drivers license,
+        medicare, aadhaar, nric, steuer id, steuernummer, ausweis, reisepass, passnummer,
+        sozialversicherung, ahv, passeport, sécurité sociale, sécu, dni, nie, nif, curp, pasaporte,
+        cpf, passaporte, codice fiscale, passaporto, bsn, paspoort, pesel, paszport, personnummer,
+        fødselsnummer, cpr, henkilötunnus, rodné číslo, kimlik, паспорт, снилс, 身份证, 护照,
+        マイナンバー, 주민등록번호""",
+    Sort.MAYBE_KEY: """token, secret, key, bearer, authorization, pass, login, credentials, creds,
+        wifi, wlan, zugangsdaten, schlüssel, clé, chave, chiave, ключ, токен""",
+    Sort.MAYBE_NUMBER: """code, alarm, safe, combination, combo, kode, kod, koodi, código, codice,
+        tresor, coffre, alarme, alarma, код""",
+}
+_SHORTEST_INSIDE_A_WORD = 7  # letters: "dbPasswordProd" has a label, and "shopping" has none
+_UNSPACED = "\u0e00"  # from here on, scripts set no space between a word and the next
+_SPACED = bytes(n if n > 127 or chr(n).isalnum() or n == 10 else 32 for n in range(256))
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-@lru_cache(maxsize=1)  # the rules ask just after their guard
-def label_starts(text: str) -> list[int]:
-    """The quick guard: where a label may begin."""
-    return sorted({start for _, start, _ in _finder()(_as_words(text), overlapping=True)})
+class Label(Struct, frozen=True):
+    start: int
+    end: int
+    sort: Sort
 
 
-def _as_words(text: str) -> bytes:
-    """One byte for each character, in lower case, with a space after every word."""
-    return text.encode("ascii", "replace").translate(_WORDS_ONLY) + b" "
+def labels_in(text: str) -> Iterator[Label]:
+    """In order. Of two that begin together, the longer."""
+    folded = _folded(text)
+    for number, start, end in _finder()(folded):
+        spelling, sort = _spellings()[number]
+        if _is_long(spelling) and sort not in (Sort.MAYBE_KEY, Sort.MAYBE_NUMBER):
+            if text[start - 1 : start] != "1":  # 1Password is a product
+                yield Label(start, end, sort)
+        elif _is_edge(text, start):
+            end += folded.startswith("s", end) and not _is_edge(text, end)
+            if _is_edge(text, end):
+                yield Label(start, end, sort)
+
+
+def _is_long(spelling: str) -> bool:
+    return len(spelling) >= _SHORTEST_INSIDE_A_WORD or spelling[-1] >= _UNSPACED
+
+
+def _is_edge(text: str, at: int) -> bool:
+    """Of a word, or of a part of one in camel case."""
+    around = text[max(at - 1, 0) : at + 1]
+    return len(around) < 2 or not around.isalpha() or bool(_HUMP.search(around))
+
+
+def _folded(text: str) -> str:
+    """With the same offsets, in lower case, and with a space for each sign."""
+    lower = text.replace("İ", "i").lower()  # the one letter that grows
+    return lower.encode(errors="replace").translate(_SPACED).decode()
 
 
 @cache
-def _finder() -> Callable[..., list[tuple[int, int, int]]]:
-    from ahocorasick_rs import BytesAhoCorasick, Implementation
+def _spellings() -> list[tuple[str, Sort]]:
+    return [
+        (gap.join(_folded(label).split()), sort)
+        for sort, labels in _LABELS.items()
+        for label in labels.split(",")
+        for gap in ("", " ", "  ", "\n")
+    ]
 
-    spellings = {label.replace(" ", gap) for label in _LABELS for gap in ("", " ", "  ")}
-    finder = BytesAhoCorasick([*map(_as_words, spellings)], implementation=Implementation.DFA)
-    return finder.find_matches_as_indexes
 
+@cache
+def _finder() -> Callable[[str], list[tuple[int, int, int]]]:
+    from ahocorasick_rs import AhoCorasick, MatchKind
 
-def sort_of(label: re.Match[str]) -> Kept:
-    if label["account"]:
-        return Kept.IBAN if label[0].lower().startswith("iban") else Kept.CARD
-    is_login = label.lastgroup in ("password", "code", "login")
-    return Kept.PASSWORD if is_login or label[0].lower().startswith("pass") else Kept.TOKEN
+    spellings = [spelling for spelling, _ in _spellings()]
+    return AhoCorasick(spellings, MatchKind.LeftmostLongest).find_matches_as_indexes

@@ -5,7 +5,7 @@ import re
 from notesync.model.sources import Cells
 from notesync.model.withheld import PRIVATE_STEMS
 from notesync.notes import links
-from notesync.notes.lead_ins import STAMP
+from notesync.notes.dates import STAMP
 from notesync.notes.tasks import KEYWORDS
 from notesync.text import fold, words
 from notesync.words import NO, YES

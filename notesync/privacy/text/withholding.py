@@ -8,7 +8,6 @@ from notesync.notes.markdown import Node, row
 from notesync.notes.properties import Properties, Property
 from notesync.notes.regions import Mark, Region
 from notesync.privacy.text import marks, secrets
-from notesync.privacy.text.labelled import MASK
 
 
 def masked_properties(properties: Properties, parts: list[Part]) -> Properties:
@@ -41,13 +40,10 @@ def without_private_values(properties: Properties) -> Properties:
 
 def masked_row(node: Node, parts: list[Part]) -> Node:
     """What it masks is added to `parts`."""
-    if not secrets.rules_for(node.text):
+    if not secrets.find(node.text):
         return node
     columns, values = zip(*node.cells, strict=True)
-    results = [
-        (MASK, [what]) if what else secrets.masked_value(column, value)
-        for (column, value), what in zip(node.cells, secrets.in_row(columns, values), strict=True)
-    ]
+    results = list(secrets.masked_cells(columns, values))
     parts += (Part(node.line, what) for _, each in results for what in each)
     return row(node.line, [*map(secrets.masked, columns)], [value for value, _ in results])
 
@@ -56,13 +52,10 @@ def private_part(line: int, text: str) -> Part:
     return Part(line, Kept.PASSAGE, marks.mark_in(text))
 
 
-def comments_and_secrets(
-    text: str, body_start: int, regions: list[Region], has_secrets: bool
-) -> Iterator[Part]:
+def comments_and_secrets(text: str, body_start: int, regions: list[Region]) -> Iterator[Part]:
     places = [(region.start, Kept.COMMENT) for region in regions if region.mark is Mark.COMMENT]
-    if has_secrets:
-        found = ((body_start + at, what) for at, _, what in secrets.find(text[body_start:]))
-        places += (each for each in found if _is_read(each[0], regions))
+    found = ((body_start + at, what) for at, _, what in secrets.find(text[body_start:]))
+    places += (each for each in found if _is_read(each[0], regions))
     line, counted = 1, 0
     for at, what in sorted(places):
         line, counted = line + text.count("\n", counted, at), at

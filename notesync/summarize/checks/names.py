@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from notesync.sources.vocabulary import Usage, usage
 from notesync.text import fold
+from notesync.vocabulary import Usage, usage
 from notesync.words import (
     CURRENCY_NAMES,
     FUNCTION_WORDS,

@@ -3,8 +3,10 @@
 import re
 
 from notesync.model.replies import Claim, Reply
+from notesync.sources.story import reply_of
 from notesync.summarize.checks.clauses import Clause, stems
 from notesync.summarize.checks.signals import Signal
+from notesync.text import words
 
 # Too short to be stems, but "route B" is not "route A", nor "on" "off".
 _SHORT_AND_TELLING = re.compile(r"(?<=\w )[A-Z]{1,2}\b|\b(?:up|before|after|over|out|until)\b")
@@ -12,6 +14,16 @@ _SHORT_AND_TELLING = re.compile(r"(?<=\w )[A-Z]{1,2}\b|\b(?:up|before|after|over
 
 def is_rewording(old: Reply, new: Reply) -> bool:
     return set(map(_meaning, old.claims)) == set(map(_meaning, new.claims))
+
+
+def in_old_order(new: Reply, old: Reply) -> Reply:
+    """For unchanged sources: "B owes A" cannot be news where they bore out "A owes B"."""
+    before = {_bag(claim): claim for claim in old.claims}
+    return reply_of([before.get(_bag(claim), claim) for claim in new.claims])
+
+
+def _bag(claim: Claim) -> frozenset[str]:
+    return frozenset(words(claim.text))
 
 
 def _meaning(claim: Claim) -> tuple[object, ...]:

@@ -6,8 +6,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from notesync.model.sources import Match, Progress, Source
-from notesync.privacy.text.labelled import MASK
-from notesync.sources.story import is_bare_task
+from notesync.privacy.text.secrets import MASK
+from notesync.sources.story import has_notes
 from notesync.sources.telling import Telling, telling
 from notesync.summarize.digest import phrases
 from notesync.summarize.digest.weight import Weight, weight
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 def is_prose(source: Source) -> bool:
     """Whether it may be news. What the subject wrote or made is not about it."""
     if source.task:  # what is noted under "[x] Call Tern" is
-        return source.task.progress is Progress.DONE and not is_bare_task(source)
+        return source.task.progress is Progress.DONE and has_notes(source)
     is_by_subject = source.via.match is Match.PROPERTY and source.via.detail in _MAKERS
     return not (source.cells or is_by_subject)
 

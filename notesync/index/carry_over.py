@@ -1,0 +1,41 @@
+"""Keeps a summary for sources that have new ids, and say what they said."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from notesync.config.kinds import Kind
+from notesync.model.sources import Source, absent_from
+from notesync.plan import record as transitions
+from notesync.sources.fingerprint import fingerprint
+from notesync.sources.story import cited_anew, reply_of
+from notesync.store.state import Store
+from notesync.text import likeness
+
+
+def carry_over(
+    store: Store, kind: Kind, path: str, sources: Iterable[Source], ids: dict[str, str]
+) -> None:
+    """`sources` become the basis of its latest summary. `ids` has the new id for each old one."""
+    record, slot = store.record(path), store.record(path).slots[1]
+    recorded = store.history.recorded(path, record.basis)
+    basis = store.history.basis(path)
+    if not recorded or not record.basis.startswith(fingerprint(kind, basis, slot)):
+        return  # nothing is on record, or the kind's request has changed too
+    basis = list({source.id: source for source in sources}.values())
+    summary, stamp = store.history.get(recorded.id), fingerprint(kind, basis, slot)
+    if summary.reply:
+        claims = [cited_anew(claim, ids) for claim in summary.reply.claims]
+        summary = replace(summary, reply=reply_of(claims))
+    store.history.restamp(recorded.id, stamp, summary)
+    store.history.set_basis(path, basis)
+    struck = tuple(cited_anew(claim, ids) for claim in record.struck)
+    store.update(path, transitions.after_new_ids, stamp, struck)
+
+
+def follow_wrap(store: Store, kind: Kind, path: str, old: list[Source], new: list[Source]) -> None:
+    """A formatter has wrapped a file's lines anew, so its words are cut into other passages."""
+    basis, gone, come = store.history.basis(path), absent_from(new, old), absent_from(old, new)
+    if new and not absent_from(basis, gone):
+        ids = {each.id: max(new, key=lambda s: likeness(s.text, each.text)).id for each in gone}
+        carry_over(store, kind, path, [*absent_from(gone, basis), *come], ids)

@@ -1,0 +1,20 @@
+"""Tells a note whose lines were only wrapped anew, from two small hashes of each version."""
+
+import re
+
+from notesync.text import content_hash
+
+_LEAD_OR_RULE = re.compile(rb"\n[ \t\r\n>]*+(?:[-*+] )?|--+")
+_STYLE = b" \t\r*_\\'\""
+_BYTES = 8
+
+
+def wrapping_of(data: bytes) -> bytes:
+    """A hash of its words, and one of where its lines end."""
+    lines = _LEAD_OR_RULE.sub(b"\n", b"\n" + data).translate(None, _STYLE)
+    return content_hash(lines.replace(b"\n", b""))[:_BYTES] + content_hash(lines.strip())[:_BYTES]
+
+
+def is_wrapped_anew(before: bytes, now: bytes) -> bool:
+    """A new indent or a blank line is none: people move a line to another subject that way."""
+    return before[:_BYTES] == now[:_BYTES] and before != now
