@@ -1,3 +1,3 @@
 """A build system for the AI-written text in a folder of markdown notes."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

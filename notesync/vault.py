@@ -144,7 +144,10 @@ class Vault:
         spent = self.spend.spent(now) if self.uses_model else Spent()
         subjects = store.subjects
         wanted = list(subjects) if paths is None else [path for path in paths if path in subjects]
-        is_any_new = patient and not all(store.record(path).keeper for path in wanted)
+        # A roll-up's verdict takes in those of its children.
+        is_any_new = patient and any(
+            subjects[path].is_overview or not store.record(path).keeper for path in wanted
+        )
         given = Conditions(
             now,
             self.settings,

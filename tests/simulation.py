@@ -46,10 +46,12 @@ class Machine(World):
 
     def __init__(self, *arguments, **options):
         self.edited, self.flying, self.is_slow = set(), [], True
+        self.has_published = False
         super().__init__(*arguments, **options)
 
     def write(self, path, content):
         super().write(path, content)
+        self.has_published |= "publish: true" in content
         self.edited.add(path)
 
     def submit(self, work):
@@ -63,6 +65,11 @@ class Machine(World):
         while self.flying:
             future, result = self.flying.pop()
             future.set_result(result)
+
+    def published_edits(self):
+        store = self.vault.store
+        edits = (s for path in store.records for _, s in store.history.of(path) if s.block.edited)
+        return list(edits) if self.has_published else []
 
     def notes(self):
         files = snapshot(self.root, (".md", ".csv"))
@@ -154,7 +161,9 @@ class Simulation:
         self.change(self.pick(), lambda text: text.replace(old, new, 1))
 
     def drop_line(self):
-        self.change(self.pick(), lambda text: re.sub(r"(?m)^\nw\d+x [^\n]*\n", "", text, count=1))
+        path = self.pick()
+        if path and (found := re.search(r"(?m)^\nw\d+x [^\n]*\n", self.typed[path])):
+            self.change(path, lambda text: text.replace(found[0], "", 1))
 
     def set_property(self):
         line = self.random.choice(
@@ -232,7 +241,7 @@ class Simulation:
 
     def lint(self):
         old, new = self.random.choice(
-            [("> - ", "> * "), ("**", "__"), (" ([[", "\n>   ([["), ("noted ", "==noted== ")]
+            [("> - ", "> * "), ("**", "__"), (". ([[", ".\n>   ([["), ("noted ", "==noted== ")]
         )
         for path, text in self.main.notes().items():
             if (linted := BLOCK.sub(lambda b: b[1] + b[2].replace(old, new), text)) != text:
@@ -373,8 +382,10 @@ class Simulation:
             p in ("Company.md", "Brief.md") or "Weeks/" in p
             for p in notes.keys() - self.typed.keys()
         )
+        # A published note loses an edited block that no state knows, and a copy is filed.
+        filed = [s.block.body for m in self.machines for s in m.published_edits()]
         for word in self.corrections:
-            assert any(word in text for text in notes.values()), f"the correction {word} is lost"
+            assert any(word in text for text in (*notes.values(), *filed)), f"{word} is lost"
         for subject in machine.status().subjects:
             assert subject.state in ("fresh", "held", "parked") or "burst" in subject.reason, (
                 subject

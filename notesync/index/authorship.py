@@ -84,8 +84,8 @@ class Authorship:
         others: list[tuple[BlockLine, list[BlockLine]]] = []
         for line in filter(_says_something, lines):
             # A line of the user's own may well be like one of ours that is still there.
-            near = ours.values() if line.is_like_ours else missing
-            made_from = [ours[line.key]] if line.key in ours else _forerunners(line, near)
+            made_from = [ours[line.key]] if line.key in ours else _forerunners(line, missing)
+            made_from = made_from or _forerunners(line, ours.values() if line.is_like_ours else ())
             edits = list(edits_in(line, _as_written(made_from[0], line))) if made_from else []
             if made_from and not self._is_typed(line, made_from[0], edits):
                 now[made_from[0].key] = line if edits else made_from[0]

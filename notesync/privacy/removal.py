@@ -14,7 +14,7 @@ from notesync.model.subjects import Block
 from notesync.notes import splice
 from notesync.notes.block import headline_of
 from notesync.notes.note import Note
-from notesync.notes.owned import with_each_block
+from notesync.notes.owned import blocks_in, with_each_block
 from notesync.plan import record as transitions
 from notesync.privacy.withdrawal.sieve import Sieve
 from notesync.store.writes import Write
@@ -50,7 +50,10 @@ def _write_for(vault: Vault, path: str, cut: Cut) -> Write | None:
     if isinstance(old := found.content, UnreadableError):
         store.cuts[path] = replace(cut, retry_at=vault.clock() + 12 * _RETRY_SECONDS)
         return None
-    sieve = Sieve(store, path, store.withdrawals, cut.whole)
+    text = old.decode(errors="surrogateescape")
+    blocks = [] if path in store.subjects else [b for b in blocks_in(text) if b.edited]
+    owner = store.history.subject_with_text(blocks[0].text) if blocks else ""
+    sieve = Sieve(store, path, store.withdrawals, cut.whole, owner)
     if cut.whole and path in store.subjects:
         keep_shown(store, store.subjects[path], vault.clock())
 
@@ -58,7 +61,6 @@ def _write_for(vault: Vault, path: str, cut: Cut) -> Write | None:
         left = sieve.sifted(block)
         return left if left.body.strip(" \n>") or not cut.whole else None
 
-    text = old.decode(errors="surrogateescape")
     new = with_each_block(text, sifted).encode(errors="surrogateescape")
     with suppress(UnreadableError):
         before, after = (Note(path, data, vault.settings) for data in (old, new))

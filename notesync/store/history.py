@@ -57,6 +57,10 @@ class History:
         found = list(self._with_text(subject, text, edited=False))
         return next((summary for summary in found if summary.reply), found[0] if found else None)
 
+    def subject_with_text(self, text: str) -> str:
+        """Of a block that is in no subject's note now."""
+        return self._database.value("SELECT subject FROM summaries WHERE text = ?", text) or ""
+
     def has_body(self, subject: str, block: Block) -> bool:
         found = self._with_text(subject, block.text, block.edited)
         return any(summary.block.body == block.body for summary in found)

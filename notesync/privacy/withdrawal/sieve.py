@@ -33,10 +33,16 @@ _MOSTLY_THE_SAME = 0.5
 
 class Sieve:
     def __init__(
-        self, store: Store, path: str, withdrawn: Iterable[Withdrawn], is_published: bool = False
+        self,
+        store: Store,
+        path: str,
+        withdrawn: Iterable[Withdrawn],
+        is_published: bool = False,
+        owner: str = "",
     ) -> None:
         """For one note. If that is published, no line of ours gets through."""
         self._store, self._path, self._is_published = store, path, is_published
+        self._owner = owner or path  # whose history has its block
         # A note that is private itself may go on showing its own lines.
         is_private = path in store.notices and path not in store.subjects
         own = word_hash(cited_as(path))
@@ -67,7 +73,7 @@ class Sieve:
             return dict.fromkeys(lines, "")
         unknown = [line for line in lines if self._is_published or line.key not in self._on_record]
         still = hashed(open_words(self._store, self._path, lines) if unknown else ())
-        is_known = self._store.history.has_text(self._path, block.text)
+        is_known = self._store.history.has_text(self._owner, block.text)
         judged = ((line, self._left_of(line, block, is_known, still)) for line in unknown)
         cuts = {line: left for line, left in judged if left is not None}
         if cuts and not (is_known or block.edited) and lines[0] in unknown:
@@ -80,7 +86,7 @@ class Sieve:
         """None if the line stays whole."""
         said = hashes_of(line.text)
         # Where all its words are in the open again, only the subjects that lost a line mind it.
-        minded = [w for w in self._withdrawn if self._path in w.subjects or w.words - still]
+        minded = [w for w in self._withdrawn if self._owner in w.subjects or w.words - still]
         gone = {ours: each.words for each in minded for ours in each.lines}
         if self._is_published:
             gone |= dict.fromkeys(self._on_record.values(), frozenset())
@@ -93,8 +99,14 @@ class Sieve:
             return None
         if not line.is_like_ours:
             return None
-        if self._is_published:
-            return None if is_known else ""
+        if self._is_published and is_known:
+            return None
+        if self._is_published:  # a subject's block is filed first, so nothing is lost
+            return (
+                ""
+                if self._path in self._store.subjects
+                else _unless_typed(line, block, False, still)
+            )
         for each in minded:
             if rests_on(line, each, still):
                 return _unless_typed(line, block, is_known, each.words | still)
@@ -103,7 +115,7 @@ class Sieve:
     @cached_property
     def _on_record(self) -> dict[str, Hashes]:
         """The history has been through each withdrawal, so these are not private."""
-        lines = recorded_lines(self._store, self._path)
+        lines = recorded_lines(self._store, self._owner)
         return {line.key: hashes_of(line.text) for line in lines}
 
 
