@@ -61,3 +61,5 @@ NEUTRAL_NEIGHBOURS = (
     """.split()
     )
 )
+
+NEGATIONS = frozenset("no not never t nicht kein keine nie pas non".split())  # the t of "won't"

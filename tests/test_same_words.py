@@ -68,6 +68,9 @@ INVOICE = "Call with [[Orlen Bakery]]\n- [ ] send the invoice\n"
         (PHASE.format(1, " "), PHASE.format(2, "x"), 1),
         (PHASE.format(1, " ") + PHASE.format(2, " "), PHASE.format(2, "x"), 1),
         (PHASE.format(1, " "), PHASE.format(1, "x"), 0),
+        (PHASE.format("A", " "), PHASE.format("B", "x"), 1),
+        (PHASE.format("I", " "), PHASE.format("II", "x"), 1),
+        (PHASE.format("to 1 March", " "), PHASE.format("to 1 April", "x"), 1),
         (f"{TASK} 📅 2031-04-01", f"{TASK} 📅 2031-06-01", 2),
         (f"{TASK} by 1 April", f"{TASK} by 1 June", 2),
         (f"{TASK} by Friday", f"{TASK} by Friday", 1),
@@ -148,6 +151,7 @@ def test_nor_does_a_copy_of_the_subjects_own_note(summarized):
         ("rev: 9f8e7d6c5b4a39281706f5e4d3c2b1a0", NOTHING),
         ("ts: 1930377689878", NOTHING),
         ("next_call: 2031-03-09T10:00:00", ONE_CALL_ONE_WRITE),
+        ("renewal: 2031-03-10T23:59:59", ONE_CALL_ONE_WRITE),
     ],
 )
 def test_a_tools_stamp_is_known_by_its_value(summarized, line, effect):
@@ -165,3 +169,22 @@ def test_wrapping_the_lines_anew_costs_no_call(summarized):
     assert world.run() == NOTHING
     assert world.sources() != sources
     assert world.restart() == NOTHING
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "Spoke to [[Orlen Bakery]].\n\nThe retainer is cancelled.\n",
+            "Spoke to [[Orlen Bakery]]. The retainer is cancelled.\n",
+        ),
+        (
+            "- [[Orlen Bakery]] ordered trays. The gym is cancelled.\n",
+            "- [[Orlen Bakery]] ordered trays.\n- The gym is cancelled.\n",
+        ),
+    ],
+)
+def test_joining_or_splitting_passages_is_news(summarized, before, after):
+    world = summarized({DAILY: before})
+    world.write(DAILY, after)
+    assert world.run(4000).calls[:1] == [CLIENT]

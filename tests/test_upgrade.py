@@ -154,3 +154,13 @@ def test_the_stamp_of_this_release_stays_the_same():
     }
     remedy = "Blocks without state would be bought again. See notesync/sources/released.py."
     assert Shelf(files).fingerprint() == "22918c895840", remedy
+
+
+def test_reading_less_than_before_buys_nothing(make_world, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("notesync.notes.note.is_stamp", lambda *_: False)
+        world = make_world({CLIENT: "---\nexported: 2031-03-01T10:11:12\nfee: 9\n---\nBakers.\n"})
+        world.run()
+    upgrade(world, monkeypatch)
+    assert world.run().calls == []
+    assert "exported" not in "".join(world.sources()) and world.restart() == NOTHING

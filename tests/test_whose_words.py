@@ -249,3 +249,87 @@ def test_a_headline_property_stays_ours_when_a_word_is_changed(summarized, then,
     world.run(400)
     assert 'summary: "Things stand' in world.read(CLIENT) and "mixers" in history(world)
     assert then is not hide or "18,500" not in world.read(CLIENT) + history(world)
+
+
+RYE, PAY = "They bake rye bread.", "They will pay 18,500 for the ovens."
+
+
+def diary(text):
+    return {**BASE_VAULT, DIARY: text}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "> **Chase the ovens quote**",
+        "> **They will NOT pay for the ovens**",
+        "> - They will not pay 18,500 for the ovens after all ([[2031-03-03]])",
+    ],
+)
+def test_a_typed_line_in_bold_or_with_a_citation_stays(summarized, line):
+    world = summarized(RYE, PAY)
+    world.edit(CLIENT, END, f"{line}\n{END}")
+    world.run(400)
+    assert line.strip(">*- ")[:22] in world.read(CLIENT)
+
+
+def test_a_correction_stays_when_another_note_gains_the_same_word(summarized):
+    world = summarized(RYE, PAY)
+    world.edit(CLIENT, "will pay", "will not pay")
+    world.edit(DAILY, "Send quote", "Do not send quote")
+    world.run(4000)
+    assert "will not pay" in world.read(CLIENT)
+
+
+@pytest.mark.parametrize("how", ["mark", "move"])
+def test_a_corrected_line_in_the_models_own_words_is_withdrawn(summarized, how):
+    files = diary("[[Orlen Bakery]] may go bankrupt before Easter.\n")
+    world = summarized(RYE, "Insolvency looms within weeks.", files=files)
+    world.edit(CLIENT, "weeks", "days")
+    world.run(4000)
+    hide(world) if how == "mark" else world.rename(DIARY, "Private/Day.md")
+    world.model.prompts.clear()
+    world.run(4000)
+    assert "insolvency" not in everywhere(world)
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "old", "new"),
+    [
+        ("Ilse at [[Orlen Bakery]] has 18,500.", "Ilse's budget is 18,500.", "Ilse", "Ilsa"),
+        ("[[Orlen Bakery]] pay 18,500 for ovens.", "The oven order is 18,500.", "oven", "kiln"),
+    ],
+)
+def test_a_replacement_inside_a_word_is_no_correction(summarized, source, claim, old, new):
+    world = summarized(RYE, claim, files=diary(source + "\n"))
+    replace_everywhere(world, old, new)
+    world.run(400)
+    assert outside(world) == FILES[CLIENT] and "✎" not in world.read(CLIENT)
+
+
+def test_a_merged_line_in_other_words_stays_ours(summarized):
+    world = summarized(RYE, "They will pay 18,500.")
+    world.edit(CLIENT, END, f"> - An oven purchase was agreed at 18,500. ([[2031-03-03]])\n{END}")
+    world.run(400)
+    hide(world)
+    world.run(400)
+    assert "oven purchase" not in world.read(CLIENT)
+
+
+def test_a_new_door_code_costs_no_history_of_another_line(summarized):
+    world = summarized(files=diary("[[Orlen Bakery]] will pay by Monday.\n"))
+    world.write(DIARY, "[[Orlen Bakery]] will pay by Friday.\n\n[[Orlen Bakery]] door code 4821\n")
+    world.run(400)
+    assert "by monday" in history(world)
+
+
+def test_a_private_namesake_costs_no_history(summarized):
+    world = summarized(files={**FILES, "Private/Orlen Bakery.md": "I dislike their boss.\n"})
+    world.append(DAILY, "\n[[Orlen Bakery]] rang.\n")
+    world.run(4000)
+    before, note = history(world), world.read(CLIENT)
+    world.delete(CLIENT)
+    world.run(5)
+    world.write(CLIENT, note)
+    world.run(400)
+    assert history(world) == before

@@ -22,6 +22,7 @@ from notesync.notes.edited_lines import (
     edits_in,
     forerunners,
     hashes_of,
+    is_replaced_inside,
     times_in,
     typed_edits,
     typed_words,
@@ -30,8 +31,13 @@ from notesync.sources.corrected import is_corrected
 from notesync.sources.stamp import as_stale
 from notesync.sources.vouching import is_borne_out, words_of
 from notesync.store.state import Store
+from notesync.text import words
+from notesync.words import NEGATIONS
 
 _MOST_MERGED = 10  # lines, of which every choice is tried
+_HEADLINE_ROWS = 2  # a merge sets two headlines side by side, and ours may be wrapped
+
+_Said = tuple[str, str]  # a note, as it is cited, and a text of it
 
 
 class Amended(Struct, frozen=True):
@@ -94,8 +100,12 @@ class Authorship:
                 others.append((line, made_from))
         is_merged = any(self._tells_of_a_merge(*each, missing) for each in others)
         for line, made_from in others:
+            is_added = _is_added(line, made_from, missing)
             if is_merged and (line.key in self._on_record or self._is_of_a_summary(line)):
                 reading.is_altered = True
+            elif is_added and line.is_point and self._is_of_a_summary(line):
+                # It may be another machine's in other words, so it stays, and stays in the block.
+                reading.amended.append(Amended(line, line, ""))
             elif made_from:
                 reading.amended.append(self._amended(line, made_from))
             else:
@@ -112,12 +122,13 @@ class Authorship:
 
     def _amended(self, line: BlockLine, made_from: list[BlockLine]) -> Amended:
         edits = typed_edits(line, [_as_written(each, line) for each in made_from])
-        words = typed_words(line, (edit for edit in edits if not self._is_in_source(edit)))
-        typed = " ".join([words, *self._typed_citations(line, made_from[0])]).strip()
-        return Amended(line, made_from[0], typed)
+        own = (edit for edit in edits if not self._is_in_source(edit, line, made_from[0]))
+        typed = " ".join([typed_words(line, own), *self._typed_citations(line, made_from[0])])
+        return Amended(line, made_from[0], typed.strip())
 
     def _is_typed(self, line: BlockLine, before: BlockLine, edits: list[Edit]) -> bool:
-        return any(self._typed_citations(line, before)) or not all(map(self._is_in_source, edits))
+        is_replaced = all(self._is_in_source(edit, line, before) for edit in edits)
+        return any(self._typed_citations(line, before)) or not is_replaced
 
     def _typed_citations(self, line: BlockLine, before: BlockLine) -> Iterator[str]:
         """An editor changes a citation when its note is renamed."""
@@ -134,13 +145,20 @@ class Authorship:
         cited = (cited_as(source.path) for source in self._sources if source.path in files)
         return bool(self._namesakes(name)) or name in cited
 
-    def _is_in_source(self, edit: Edit) -> bool:
-        before, after = self._changed_sources
+    def _is_in_source(self, edit: Edit, line: BlockLine, ours: BlockLine) -> bool:
+        # A word that only comes or goes may do so in any note by chance.
+        is_swap = edit.removed and edit.inserted
+        names = set() if is_swap else {each.name for each in (*line.citations, *ours.citations)}
+        left, come = (
+            {text for name, text in texts if name in names or not names} for texts in self._changes
+        )
+        before, after = [*map(hashes_of, left)], [*map(hashes_of, come)]
         was, is_left = (times_in(edit.removed, texts) for texts in (before, after))
         if not edit.inserted:
             return was > is_left
         has_come = times_in(edit.inserted, after) > times_in(edit.inserted, before)
-        return has_come and bool(was if edit.removed else before)
+        is_whole = has_come and bool(was if edit.removed else before)
+        return is_whole or is_replaced_inside(edit, ours.text, line.text, left, come)
 
     def _tells_of_a_merge(
         self, line: BlockLine, made_from: list[BlockLine], missing: list[BlockLine]
@@ -150,18 +168,21 @@ class Authorship:
             return False  # only its citations differ
         if line.key in self._on_record:
             return True
-        if made_from and made_from[0] in missing:
+        if not _is_added(line, made_from, missing):
             return False
-        if line.is_headline:
-            return bool(made_from) or is_borne_out(line.text, words_of(self._sources))
-        return self._is_of_a_summary(line)
+        if not line.is_headline:
+            return self._is_of_a_summary(line) and _is_said_by(self._cited_by(line), line)
+        return line.row <= _HEADLINE_ROWS and _is_said_by(self._sources, line)
 
     def _is_of_a_summary(self, line: BlockLine) -> bool:
-        """It is a headline, or a point that cites sources and says what they say."""
+        """It is a headline, or a point that cites nothing but sources."""
+        cited = {cited_as(source.path) for source in self._cited_by(line)}
+        is_cited = line.is_point and cited and cited == {each.name for each in line.citations}
+        return line.is_headline or bool(is_cited)
+
+    def _cited_by(self, line: BlockLine) -> list[Source]:
         names = {each.name for each in line.citations}
-        cited = [source for source in self._sources if cited_as(source.path) in names]
-        is_cited = line.is_point and names and names <= {cited_as(s.path) for s in cited}
-        return line.is_headline or bool(is_cited and is_borne_out(line.text, words_of(cited)))
+        return [source for source in self._sources if cited_as(source.path) in names]
 
     def _is_merged_with_ours(self, shown: Block) -> bool:
         """Whether it is another machine's block, whole, with lines of ours among its own."""
@@ -183,15 +204,16 @@ class Authorship:
         return self._store.sources.of(self._path)
 
     @cached_property
-    def _changed_sources(self) -> tuple[list[Hashes], list[Hashes]]:
+    def _changes(self) -> tuple[set[_Said], set[_Said]]:
         """The texts that have left the sources since the last summary, and those that came."""
         store = self._store
         basis = [source for source in store.history.basis(self._path) if not is_corrected(source)]
         was, now = set(_texts(basis)), set(_texts(self._sources))
         if self._subject.is_overview:  # its sources are copies, and may stand still
-            was = {source.text for source in basis}
-            now = {text for path in {s.path for s in basis} for text in self._said_in(path)}
-        return [*map(hashes_of, was - now)], [*map(hashes_of, now - was)]
+            was = {(cited_as(source.path), source.text) for source in basis}
+            paths = {source.path for source in basis}
+            now = {(cited_as(path), text) for path in paths for text in self._said_in(path)}
+        return was - now, now - was
 
     def _said_in(self, path: str) -> Iterator[str]:
         for sources in self._store.sources.from_file(path).values():
@@ -210,6 +232,11 @@ def _forerunners(line: BlockLine, ours: Iterable[BlockLine]) -> list[BlockLine]:
     return [by_hashes[each] for each in forerunners(line, by_hashes)]
 
 
+def _is_added(line: BlockLine, made_from: list[BlockLine], missing: list[BlockLine]) -> bool:
+    """Whether a line stands beside ours, and not in the place of one."""
+    return not made_from or not (made_from[0] in missing or made_from[0].key == line.key)
+
+
 def _as_written(ours: BlockLine, line: BlockLine) -> Hashes:
     """A tool that takes links out leaves their names in the line."""
     cited = ", ".join(each.typed for each in ours.citations)
@@ -217,8 +244,15 @@ def _as_written(ours: BlockLine, line: BlockLine) -> Hashes:
     return hashes_of(f"{ours.text} ({cited})" if is_unlinked else ours.text)
 
 
-def _texts(sources: list[Source]) -> Iterator[str]:
-    return (text for source in sources for text in (source.text, source.title, *source.above))
+def _texts(sources: list[Source]) -> Iterator[_Said]:
+    return ((cited_as(s.path), text) for s in sources for text in (s.text, s.title, *s.above))
+
+
+def _is_said_by(sources: list[Source], line: BlockLine) -> bool:
+    known = words_of(sources)
+    said = {word for source in sources for word in words(source.text)}
+    is_turned = not said.issuperset(NEGATIONS.intersection(words(line.text)))
+    return is_borne_out(line.text, known) and not is_turned
 
 
 def _says_something(line: BlockLine) -> bool:

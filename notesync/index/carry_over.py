@@ -37,5 +37,16 @@ def follow_wrap(store: Store, kind: Kind, path: str, old: list[Source], new: lis
     """A formatter has wrapped a file's lines anew, so its words are cut into other passages."""
     basis, gone, come = store.history.basis(path), absent_from(new, old), absent_from(old, new)
     if new and not absent_from(basis, gone):
-        ids = {each.id: max(new, key=lambda s: likeness(s.text, each.text)).id for each in gone}
-        carry_over(store, kind, path, [*absent_from(gone, basis), *come], ids)
+        carry_over(store, kind, path, [*absent_from(gone, basis), *come], closest_ids(gone, new))
+
+
+def closest_ids(gone: list[Source], sources: list[Source]) -> dict[str, str]:
+    """For each that has gone, the id of the source in its file that is most like it."""
+    by_path: dict[str, list[Source]] = {}
+    for source in sources:
+        by_path.setdefault(source.path, []).append(source)
+    return {
+        each.id: max(by_path[each.path], key=lambda source: likeness(source.text, each.text)).id
+        for each in gone
+        if each.path in by_path
+    }

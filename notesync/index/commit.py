@@ -180,7 +180,8 @@ class Commit:
             before = store.subjects[path].fingerprint
             if self.is_upgrade:
                 _, edits = self.edits.setdefault(path, (self.now, []))
-                upgrade(store, self.settings.kinds[store.subjects[path].kind], path, bool(edits))
+                kind = self.settings.kinds[store.subjects[path].kind]
+                upgrade(store, kind, path, bool(edits), self.now)
                 if not edits:
                     del self.edits[path]
             assess(store, self.settings, path, self.now)

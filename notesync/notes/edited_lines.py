@@ -5,6 +5,7 @@ Lines are compared by the hashes of their tokens, which is all that is kept of a
 
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -84,6 +85,26 @@ def typed_words(line: BlockLine, edits: Iterable[Edit]) -> str:
             runs.append([edit.start, edit.end])
     pieces = (text[start:end].lstrip(",;. ") for start, end in runs)
     return " … ".join(piece for piece in pieces if any(map(str.isalnum, piece)))
+
+
+def is_replaced_inside(
+    edit: Edit, ours: str, line: str, left: Iterable[str], come: Iterable[str]
+) -> bool:
+    """Whether a part of one word changed as it did in texts that have left and come."""
+    if len(edit.removed) != 1 or len(edit.inserted) != 1:
+        return False
+    old = next((word for word in as_tokens(ours) if word_hash(word) == edit.removed[0]), "")
+    new = next(word for word in as_tokens(line) if word_hash(word) == edit.inserted[0])
+    before, after = ({word for text in texts for word in as_tokens(text)} for texts in (left, come))
+    taken, put = _difference(old, new)
+    changed = (word.replace(taken, put, 1) for word in before - after if taken in word)
+    return not old[:1].isdigit() and bool(taken) and not (after - before).isdisjoint(changed)
+
+
+def _difference(old: str, new: str) -> tuple[str, str]:
+    """With the start that they share, and without the end: "Ilse" and "Ilsa" of "Ilse's"."""
+    shared = sum(takewhile(bool, map(str.__eq__, old[::-1], new[::-1])))
+    return old[: len(old) - shared], new[: len(new) - shared]
 
 
 def times_in(part: Hashes, texts: Iterable[Hashes]) -> int:

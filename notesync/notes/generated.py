@@ -51,7 +51,7 @@ class Bookkeeping:
 def is_stamp(key: str, value: str) -> bool:
     """Whatever its key, nobody types a hash, or a time to the second."""
     is_time = _TO_THE_SECOND.fullmatch(value)
-    is_exact = is_time and (is_time[1] != "00" or _OF_THE_PAST.search(key))
+    is_exact = is_time and (is_time[1] not in ("00", "59") or _OF_THE_PAST.search(key))
     return bool((is_exact and not _DATES_A_NOTE.search(key)) or _HASH.fullmatch(value))
 
 

@@ -4,17 +4,21 @@ import re
 
 from notesync.text import content_hash
 
-_LEAD_OR_RULE = re.compile(rb"\n[ \t\r\n>]*+(?:[-*+] )?|--+")
+# A formatter puts blank lines around headings, rules, lists and code, and none between sentences.
+_NEW_PASSAGE = re.compile(rb"\n[ \t>]*+[-*+] |\n\r?\n\s*+(?![-*+] |\d++[.)] |[#|>`]|--)")
+_SET_OFF = re.compile(rb"(\n(?:#++ |---|```).*+\n)\s++")
+_LEAD_OR_RULE = re.compile(rb"\n[ \t\r\n>]*+|--+")
 _STYLE = b" \t\r*_\\'\""
 _BYTES = 8
 
 
 def wrapping_of(data: bytes) -> bytes:
     """A hash of its words, and one of where its lines end."""
-    lines = _LEAD_OR_RULE.sub(b"\n", b"\n" + data).translate(None, _STYLE)
+    passages = _NEW_PASSAGE.sub(b"\n\0", _SET_OFF.sub(rb"\1", b"\n" + data).rstrip())
+    lines = _LEAD_OR_RULE.sub(b"\n", passages).translate(None, _STYLE)
     return content_hash(lines.replace(b"\n", b""))[:_BYTES] + content_hash(lines.strip())[:_BYTES]
 
 
 def is_wrapped_anew(before: bytes, now: bytes) -> bool:
-    """A new indent or a blank line is none: people move a line to another subject that way."""
+    """A new indent, bullet or paragraph is none: people move a line to another subject that way."""
     return before[:_BYTES] == now[:_BYTES] and before != now

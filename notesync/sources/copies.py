@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ _SCAFFOLD = FUNCTION_WORDS.union(
     filter(str.isalpha, words(" ".join((*TASK_LISTS, *OUTCOMES, *MEETINGS, "w rolled over"))))
 )
 _TIME = re.compile(STAMP, re.I)
+_LETTER = re.compile(r"(?<= )[A-Z]\b")
 
 
 class _Copy(NamedTuple):
@@ -76,11 +78,17 @@ def wording(task: Source) -> _Words:
 @lru_cache(maxsize=8192)
 def telling_place(*above: str) -> frozenset[str]:
     """What the lines above a task say that it is for."""
-    text = " ".join(above)
-    dates = ((each.start, each.end) for each in spelled_dates(text))
-    for start, end in sorted(dates, reverse=True):
-        text = text[:start] + text[end:]
-    return frozenset(words(_TIME.sub("", links.unlinked(text)))).difference(_SCAFFOLD, WEEKDAYS)
+    return frozenset(word for line in above for word in _telling_words(links.unlinked(line)))
+
+
+def _telling_words(line: str) -> set[str]:
+    """With the "A" of "Phase A", and the day of "Rent due 1 March"."""
+    dates = sorted(spelled_dates(line), key=attrgetter("start"), reverse=True)
+    days = {str(each.readings) for each in dates if not each.date}
+    for each in dates:
+        line = line[: each.start] + line[each.end :]
+    said = set(words(_TIME.sub("", line))).difference(_SCAFFOLD, WEEKDAYS)
+    return said and said.union(days, _LETTER.findall(line))
 
 
 def _place_of(task: Source) -> frozenset[str]:

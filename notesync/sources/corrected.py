@@ -7,6 +7,8 @@ from notesync.model.subjects import Subject
 from notesync.notes.block import CORRECTED
 from notesync.sources.fingerprint import identified
 
+CORRECTED_LINE = 1  # the block moves about, so its lines are given as the note's first
+
 
 def corrected_sources(subject: Subject) -> list[Source]:
     if subject.is_overview or not subject.block or CORRECTED not in subject.block.body:
@@ -19,7 +21,13 @@ def corrected_sources(subject: Subject) -> list[Source]:
     lines = (line for line in block_lines.split(subject.block.body) if line.is_corrected)
     texts = (line.text[1:].replace("\\", "") for line in lines if not hides_text(line.text))
     source = Source(
-        "", SourceType.NOTE, subject.path, 1, "", subject.title, via=Via(Match.CORRECTED)
+        "",
+        SourceType.NOTE,
+        subject.path,
+        CORRECTED_LINE,
+        "",
+        subject.title,
+        via=Via(Match.CORRECTED),
     )
     return [
         identified(replace(source, text=inert.plain(masked(text)), date=date_in(text[:12])))

@@ -25,7 +25,8 @@ _BELOW_A_TITLE = re.compile(r"(?:[ \t\r>]*+\n|[ \t>]*+```.*\n)*+((?:(?!#+ )[ \t>
 _LEAD = re.compile(r"[ \t>]*+(?:[-*+] |\d\d?[.)] )?")
 # What says that the value comes next. The verbs are each language's "is".
 _STATES = re.compile(
-    r"(?:[:=：|→>]++|\s[-–—/]\s|\s(?:is|was|to|now|ist|lautet|est|es|è|é|är|er|jest|je)\b|[是为は])"
+    r"(?:[:=：|→>)]++|\s[-–—/]\s|['’]s\b|[是为は]"
+    r"|\s(?:is|was|to|now|ist|lautet|est|es|è|é|är|er|jest|je)\b)"
     r"(?:[\s:=*_>]|now\b|still\b)*+",
     re.I,
 )
@@ -50,7 +51,8 @@ _IS_NO_VALUE = re.compile(
 _HAS_A_SIGN_INSIDE = re.compile(r"\w[!@#$%^&*+]+\w|\w[@#$%^&]$|(?:[a-zA-Z]{3,}[-.]){2}[a-zA-Z]{3}")
 _PLAIN_WORDS = re.compile(r"\w++(?:(?:[,-]|\s++(?:[-*+>] |\d\d?[.)] ?)?){1,2}+\w++){0,30}+")
 _CLAUSE_END = re.compile(
-    r"[*_]*+(?:[ \t\r]*+(?:[\n.,;!)|(#]|\Z|\[\[|[-–—] )| (?:and|but|for|und) )"
+    r"[*_]*+(?:[ \t\r]*+(?:[^\w\s'’:?*/\[-]|\n|\Z|\[\[|- )"
+    r"| (?:and|but|for|because|since|und) )"
 )
 _KEPT = {Sort.PASSWORD: Kept.PASSWORD, Sort.PHRASE: Kept.PASSWORD, Sort.NUMBER: Kept.NUMBER}
 
@@ -119,7 +121,9 @@ def _could_be(value: str, sort: Sort, is_stated: bool) -> bool:
     digits, letters = sum(map(str.isdigit, value)), sum(map(str.isalpha, value))
     is_vague = sort in (Sort.MAYBE_KEY, Sort.MAYBE_NUMBER)
     if _IS_NO_VALUE.fullmatch(value):
-        return is_stated and not is_vague and digits > 3 and not _IS_A_TIME.fullmatch(value)
+        is_meant = is_stated or (sort is Sort.NUMBER and value[0] == "#")
+        fits = digits > 3 or (sort is Sort.PASSWORD and letters > 2 and value[0] not in "#$")
+        return is_meant and fits and not is_vague and not _IS_A_TIME.fullmatch(value)
     if sort is Sort.MAYBE_NUMBER:
         return digits > 3 and letters < 3
     if sort is Sort.MAYBE_KEY:
@@ -144,13 +148,14 @@ def _plain_words(text: str, at: int, label: Label) -> Iterator[Span]:
         yield found.span()
     end = _CLAUSE_END.search(text, at, found.end() + 9)
     words = text[at : end.start()].lower().split() if end and end.start() <= found.end() else []
-    if not (end and words and "".join(words).isascii()) or any(map(_is_talk, words)):
+    is_known = has_sign or "".join(words).isascii()  # talk in other languages is not recognised
+    if not (end and words and is_known) or any(map(_is_talk, words)):
         return
     is_word = len(words) == 1 and words[0].isalpha()
     is_rare = is_word and usage(words[0]) < Usage.COMMON
     if label.sort in (Sort.PASSWORD, Sort.PHRASE):
         is_near = len(between.split()) < 2 and not words[0].endswith("ing")
-        is_value = is_rare or (is_word and is_near) or (has_sign and len(words) != 2)
+        is_value = is_rare or (is_word and is_near) or has_sign
     else:
         is_value = is_rare and has_sign and label.sort is Sort.MAYBE_KEY
     if is_value:
@@ -158,4 +163,5 @@ def _plain_words(text: str, at: int, label: Label) -> Iterator[Span]:
 
 
 def _is_talk(word: str) -> bool:
-    return len(word) < 4 or word in FUNCTION_WORDS or word.endswith("ed")
+    is_participle = word.endswith("ed") and usage(word) is not Usage.NONE
+    return len(word) < 4 or word in FUNCTION_WORDS or is_participle

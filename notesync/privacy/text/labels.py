@@ -23,9 +23,9 @@ class Sort(Enum):
 # A space stands for any separator, or none.
 _LABELS = {
     Sort.PASSWORD: """password, passwd, pass code, pwd, pw, wifi key, passwort, kennwort,
-        mot de passe, mdp, security question, security answer,
+        mot de passe, mdp, security question, security answer, memorable word, pasword, passord,
         contraseña, contrasena, senha, palavra passe, wachtwoord, lösenord,
-        passord, adgangskode, kodeord, salasana, hasło, haslo, heslo, jelszó, parola, parolă, şifre,
+        adgangskode, kodeord, salasana, hasło, haslo, heslo, jelszó, parola, parolă, şifre,
         kata sandi, mật khẩu, κωδικός, пароль, парола, סיסמה, סיסמא, كلمة المرور, كلمة السر,
         رمز عبور, पासवर्ड, รหัสผ่าน, 密码, 密碼, 口令, パスワード, 비밀번호, 비번, 암호""",
     Sort.PHRASE: """pass phrase, wallet seed, seed phrase, seed words, recovery phrase,
@@ -45,13 +45,14 @@ _LABELS = {
         ssn, social security, national insurance, ni number, ni no, nino, nhs number, passport,
         national id, id number, id no, id card, tax id, tax number, tax file number, tfn,
         licence number, license number, driving licence, driver's license, drivers license,
-        medicare, aadhaar, nric, steuer id, steuernummer, ausweis, reisepass, passnummer,
+        drivers licence, driver's licence, medicare,
+        aadhaar, nric, steuer id, steuernummer, ausweis, reisepass, passnummer,
         sozialversicherung, ahv, passeport, sécurité sociale, sécu, dni, nie, nif, curp, pasaporte,
         cpf, passaporte, codice fiscale, passaporto, bsn, paspoort, pesel, paszport, personnummer,
         fødselsnummer, cpr, henkilötunnus, rodné číslo, kimlik, паспорт, снилс, 身份证, 护照,
         マイナンバー, 주민등록번호""",
     Sort.MAYBE_KEY: """token, secret, key, bearer, authorization, pass, login, credentials, creds,
-        wifi, wlan, zugangsdaten, schlüssel, clé, chave, chiave, ключ, токен""",
+        encrypted, wifi, wlan, zugangsdaten, schlüssel, clé, chave, chiave, ключ, токен""",
     Sort.MAYBE_NUMBER: """code, alarm, safe, combination, combo, kode, kod, koodi, código, codice,
         tresor, coffre, alarme, alarma, код""",
 }

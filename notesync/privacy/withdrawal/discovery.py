@@ -22,6 +22,7 @@ from notesync.privacy.withdrawal.hidden_files import HiddenFiles
 from notesync.privacy.withdrawal.hidden_text import Hidden, Open, Piece, pieces_of, texts_of
 from notesync.privacy.withdrawal.past import Past
 from notesync.privacy.withdrawal.sieve import hashed, open_words
+from notesync.sources.changes import diff
 from notesync.sources.found import PIPELINE
 from notesync.sources.rollover import is_key
 from notesync.sources.vouching import telling_words
@@ -74,7 +75,7 @@ class Discovery:
                 continue
             self._departed.setdefault(subject, []).extend(gone)
             if _masks(staying) > _masks(texts_of(old)):  # it may have been half typed
-                self._typed_over |= texts_of(gone) - staying
+                self._typed_over |= texts_of(_without_plain_edits(gone, old, new)) - staying
             still = Open(staying)
             for path, text in {(s.path, text) for s in gone for text in texts_of([s])}:
                 for piece in (each for each in pieces_of(text) if each.words not in still.pieces):
@@ -186,6 +187,12 @@ def _secrets_in(text: str) -> set[str]:
     """An earlier release masked less."""
     found = [] if "masked" in text else secrets.find(text)
     return telling_words(" ".join(text[start:end] for start, end, _ in found))
+
+
+def _without_plain_edits(gone: list[Source], old: list[Source], new: list[Source]) -> list[Source]:
+    """Of those that have gone, all but the ones whose new wording has no mask."""
+    edited = {was.id for was, now in diff(old, new) if was and now and not _masks(texts_of([now]))}
+    return [source for source in gone if source.id not in edited]
 
 
 def _masks(texts: Iterable[str]) -> int:

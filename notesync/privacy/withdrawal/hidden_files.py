@@ -86,7 +86,8 @@ class HiddenFiles:
         if not (vanished := {p for p in left - hidden if files.hash(p) not in staying}):
             return hidden
         there = self._times([*self._in_places, *(ignored - files.stamps.keys())])
-        signs: set[str | bytes | None] = {Path(path).name for path in there}
+        seen = self._store.meta.hidden_seen.get() or 0  # an older namesake is another file
+        signs: set[str | bytes | None] = {Path(p).name for p in there if there[p] > seen}
         signs.update(content_hash(data) for _, data in self._read(there))
         return hidden | {path for path in vanished if signs & {Path(path).name, files.hash(path)}}
 

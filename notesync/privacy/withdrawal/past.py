@@ -12,11 +12,12 @@ from notesync.model.sources import Change, Source
 from notesync.model.withheld import Withdrawn
 from notesync.notes import block_lines
 from notesync.notes.block_lines import BlockLine, cited_as, key_of
+from notesync.notes.dates import date_in
 from notesync.notes.edited_lines import hashes_of
 from notesync.plan import record as transitions
 from notesync.privacy.withdrawal.hidden_text import Open, Piece, pieces_of, texts_of
 from notesync.privacy.withdrawal.sieve import Sieve, hashed, open_sources, rests_on, without_rows
-from notesync.sources.corrected import is_corrected
+from notesync.sources.corrected import CORRECTED_LINE, is_corrected
 from notesync.sources.story import reply_of
 from notesync.sources.vouching import is_borne_out, telling_words, words_of
 from notesync.store.state import Store
@@ -79,14 +80,22 @@ class Past:
                 for piece in self._no_longer_open(change.before):
                     self._lose(piece, change.path)
         # A corrected line is a source, but in our words, which may have come from what is lost.
-        for source in filter(is_corrected, self._latest) if self._lost else ():
-            if not self._is_clean(source.text.partition(": ")[2], None, set()):
-                self._lost.update(piece.words for piece in pieces_of(source.text))
+        for text in self._corrected if self._lost else ():
+            if not self._is_clean(text.partition(": ")[2], None, set()):
+                self._lost.update(piece.words for piece in pieces_of(text))
+
+    @cached_property
+    def _corrected(self) -> set[str]:
+        """Those that it has, and those that it once had."""
+        own = (c for _, c in self._changes if (c.path, c.line) == (self._subject, CORRECTED_LINE))
+        once = {text for c in own for text in (c.before, c.after) if date_in(text[:10])}
+        return once | {source.text for source in self._latest if is_corrected(source)}
 
     @cached_property
     def _texts(self) -> set[tuple[str, str]]:
         found = {(s.path, t) for s in self._latest if not is_corrected(s) for t in texts_of([s])}
-        return found | {(c.path, text) for _, c in self._changes for text in (c.before, c.after)}
+        changed = ((c.path, text) for _, c in self._changes for text in (c.before, c.after))
+        return found | {each for each in changed if each[1] not in self._corrected}
 
     def _no_longer_open(self, text: str) -> Iterator[Piece]:
         pieces = () if text in self._open.texts else pieces_of(text)
