@@ -61,5 +61,3 @@ NEUTRAL_NEIGHBOURS = (
     """.split()
     )
 )
-
-NEGATIONS = frozenset("no not never t nicht kein keine nie pas non".split())  # the t of "won't"

@@ -110,7 +110,15 @@ def test_an_age_out_that_turns_a_line_round_writes_nothing(make_world):
 
 
 @pytest.mark.parametrize(
-    "title", ["Call: the renewal", "[Zoom] Renewal", '"Big" call', "@Ilse: hi"]
+    "title",
+    [
+        "Call: the renewal",
+        "[Zoom] Renewal",
+        '"Big" call',
+        "@Ilse: hi",
+        "Going public: next",
+        "a\nmeeting-title: Call: a",
+    ],
 )
 def test_a_title_that_yaml_refuses_is_read_as_it_was_meant(summarized, title):
     world = summarized({NEWS: "---\ntitle: Call\n---\n[[Orlen Bakery]] may renew.\n"})

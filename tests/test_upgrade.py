@@ -164,3 +164,12 @@ def test_reading_less_than_before_buys_nothing(make_world, monkeypatch):
     upgrade(world, monkeypatch)
     assert world.run().calls == []
     assert "exported" not in "".join(world.sources()) and world.restart() == NOTHING
+
+
+def test_an_edit_that_is_still_waiting_outlasts_an_upgrade(make_world, monkeypatch):
+    world = make_world({CLIENT: "Deposit paid, balance unpaid.\n"})
+    world.run()
+    world.edit(CLIENT, "Deposit paid, balance unpaid.\n", "Deposit unpaid, balance paid.\n")
+    world.run(2)
+    upgrade(world, monkeypatch)
+    assert world.run(4000).calls == [CLIENT]

@@ -262,6 +262,7 @@ def diary(text):
     "line",
     [
         "> **Chase the ovens quote**",
+        "> - They refused to pay 18,500 for the ovens ([[2031-03-03]])",
         "> **They will NOT pay for the ovens**",
         "> - They will not pay 18,500 for the ovens after all ([[2031-03-03]])",
     ],
@@ -307,9 +308,10 @@ def test_a_replacement_inside_a_word_is_no_correction(summarized, source, claim,
     assert outside(world) == FILES[CLIENT] and "✎" not in world.read(CLIENT)
 
 
-def test_a_merged_line_in_other_words_stays_ours(summarized):
+@pytest.mark.parametrize("form", ["> - {} ([[2031-03-03]])", "> **{}**"])
+def test_a_merged_line_in_other_words_stays_ours(summarized, form):
     world = summarized(RYE, "They will pay 18,500.")
-    world.edit(CLIENT, END, f"> - An oven purchase was agreed at 18,500. ([[2031-03-03]])\n{END}")
+    world.edit(CLIENT, END, form.format("An oven purchase was agreed at 18,500.") + f"\n{END}")
     world.run(400)
     hide(world)
     world.run(400)
@@ -333,3 +335,12 @@ def test_a_private_namesake_costs_no_history(summarized):
     world.write(CLIENT, note)
     world.run(400)
     assert history(world) == before
+
+
+def test_a_typed_point_with_a_citation_outlives_that_source(summarized):
+    world = summarized(RYE, PAY)
+    world.edit(CLIENT, END, f"> - Marta wants a discount ([[2031-03-03]])\n{END}")
+    world.run(400)
+    hide(world)
+    world.run(400)
+    assert "Marta wants a discount" in outside(world)

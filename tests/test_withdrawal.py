@@ -151,6 +151,7 @@ def test_no_schema_has_text_of_a_note(make_world):
         (".laptop", "Journal/Health/"),
         (".obsidian", "/(?<=^|\\/)Health\\//"),
         ("Journal/.obsidian", "Health/"),
+        ("Journal/Health/.obsidian-mobile", "Knee"),
     ],
 )
 def test_obsidians_excluded_files_are_hidden_wherever_it_keeps_them(make_world, config, entry):

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -62,13 +63,23 @@ def read_editor(root: Path) -> Editor:
 
 
 def _exclusions(root: Path) -> Iterator[Exclusion]:
-    """Of each vault that ours lies in, and of those directly inside it."""
+    """Of each vault that ours lies in, and of those inside it."""
     tops = [(top, root.relative_to(top).as_posix() + "/", "") for top in root.parents]
-    tops += ((root / name, "", name + "/") for name in _folders_in(root) if name[0] != ".")
+    tops += ((root / below, "", below) for below in _vaults_below(root, ""))
     for top, above, below in ((root, "", ""), *tops):
         yield from in_logseq(top / _LOGSEQ_SETTINGS, above, below)
-        for config in [top / ".obsidian"] if below else _config_folders(top):
+        for config in _config_folders(top):
             yield from in_obsidian(config / "app.json", above, below)
+
+
+def _vaults_below(root: Path, folder: str) -> Iterator[str]:
+    for name in _folders_in(root / folder):
+        below = f"{folder}{name}/"
+        if name[0] == "." or name == "node_modules" or (root / below).is_symlink():
+            continue
+        if any(each[0] == "." or each == "logseq" for each in _folders_in(root / below)):
+            yield below
+        yield from _vaults_below(root, below)
 
 
 def _config_folders(top: Path) -> list[Path]:
@@ -79,11 +90,12 @@ def _config_folders(top: Path) -> list[Path]:
 def _folders_in(folder: Path) -> list[str]:
     with suppress(OSError):
         info = folder.stat()
-        return _listed(folder, (info.st_mtime_ns, info.st_nlink))
+        if info.st_nlink != 2 or sys.platform != "linux":  # there, two links mean no folders
+            return _listed(folder, (info.st_mtime_ns, info.st_nlink))
     return []
 
 
-@lru_cache(maxsize=64)  # the settings are read at each pass, and a folder may hold many notes
+@lru_cache(maxsize=4096)  # the settings are read at each pass, and a folder may hold many notes
 def _listed(folder: Path, _stamp: object) -> list[str]:
     with os.scandir(folder) as entries:
         return sorted(entry.name for entry in entries if entry.is_dir())

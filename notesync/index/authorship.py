@@ -4,6 +4,7 @@ A difference is no correction if it is markup, if it is in the source too, or if
 another summary.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -32,10 +33,10 @@ from notesync.sources.stamp import as_stale
 from notesync.sources.vouching import is_borne_out, words_of
 from notesync.store.state import Store
 from notesync.text import words
-from notesync.words import NEGATIONS
 
 _MOST_MERGED = 10  # lines, of which every choice is tried
-_HEADLINE_ROWS = 2  # a merge sets two headlines side by side, and ours may be wrapped
+_GLUE = frozenset("a an the is are it they their what that of to for and with".split())
+_OWN_WORDING = re.compile(r"\d{4}-\d\d-\d\d| · .*")  # dates, and what ends an open item
 
 _Said = tuple[str, str]  # a note, as it is cited, and a text of it
 
@@ -103,7 +104,7 @@ class Authorship:
             is_added = _is_added(line, made_from, missing)
             if is_merged and (line.key in self._on_record or self._is_of_a_summary(line)):
                 reading.is_altered = True
-            elif is_added and line.is_point and self._is_of_a_summary(line):
+            elif is_added and self._may_be_merged(line, made_from):
                 # It may be another machine's in other words, so it stays, and stays in the block.
                 reading.amended.append(Amended(line, line, ""))
             elif made_from:
@@ -170,9 +171,12 @@ class Authorship:
             return True
         if not _is_added(line, made_from, missing):
             return False
-        if not line.is_headline:
-            return self._is_of_a_summary(line) and _is_said_by(self._cited_by(line), line)
-        return line.row <= _HEADLINE_ROWS and _is_said_by(self._sources, line)
+        return self._is_of_a_summary(line) and _says_no_more(line, self._cited_by(line))
+
+    def _may_be_merged(self, line: BlockLine, made_from: list[BlockLine]) -> bool:
+        """It has the form of our lines, and is like one of them or like its sources."""
+        is_alike = made_from or is_borne_out(line.text, words_of(self._cited_by(line)))
+        return bool(is_alike) and self._is_of_a_summary(line)
 
     def _is_of_a_summary(self, line: BlockLine) -> bool:
         """It is a headline, or a point that cites nothing but sources."""
@@ -181,8 +185,8 @@ class Authorship:
         return line.is_headline or bool(is_cited)
 
     def _cited_by(self, line: BlockLine) -> list[Source]:
-        names = {each.name for each in line.citations}
-        return [source for source in self._sources if cited_as(source.path) in names]
+        names, is_any = {each.name for each in line.citations}, line.is_headline
+        return [source for source in self._sources if cited_as(source.path) in names or is_any]
 
     def _is_merged_with_ours(self, shown: Block) -> bool:
         """Whether it is another machine's block, whole, with lines of ours among its own."""
@@ -248,11 +252,11 @@ def _texts(sources: list[Source]) -> Iterator[_Said]:
     return ((cited_as(s.path), text) for s in sources for text in (s.text, s.title, *s.above))
 
 
-def _is_said_by(sources: list[Source], line: BlockLine) -> bool:
-    known = words_of(sources)
-    said = {word for source in sources for word in words(source.text)}
-    is_turned = not said.issuperset(NEGATIONS.intersection(words(line.text)))
-    return is_borne_out(line.text, known) and not is_turned
+def _says_no_more(line: BlockLine, sources: list[Source]) -> bool:
+    """Than they do. Only such a line is overwritten unasked."""
+    known = {word for s in sources for word in words(" ".join((s.text, s.title, *s.above)))}
+    more = set(words(_OWN_WORDING.sub("", line.text))) - known - _GLUE
+    return "?" not in line.text and not more
 
 
 def _says_something(line: BlockLine) -> bool:

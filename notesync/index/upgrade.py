@@ -27,7 +27,7 @@ def upgrade(store: Store, kind: Kind, path: str, was_edited: bool, now: float) -
     carry_over(store, kind, path, renamed.values(), ids)
     basis, sources = list(renamed.values()), sources_of(store, path, now)
     gone, come = absent_from(sources, basis), absent_from(basis, sources)
-    if gone and not (was_edited or subject.is_overview):
+    if gone and store.record(path).upgraded and not subject.is_overview:  # no edit is waiting
         story = store.history.story(path, store.record(path).basis)
         cited = {each for claim in (story.claims if story else ()) for each in claim.sources}
         needed = [source for source in gone if source.id in cited and not source.is_properties]

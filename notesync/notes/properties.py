@@ -41,8 +41,9 @@ _BARE_LINK = re.compile(r"^([ \t]*+(?:- ++|[^\s:#-][^:\n]*+: ++))(\[\[[^\[\n].*)
 _BARE_TAGS = re.compile(r"^(tags?: ++(?=[^\[\"'\n]*#\w)|[ \t]*+- ++(?=#\w))(.*)", re.M | re.I)
 # A value that is meant as text. A list or quote that is left open may hide what comes after it.
 _PLAIN_PAIR = re.compile(
-    r"^([\w ]{1,40}+: ++)"
-    r"(?!- |[\[{][^\]}\n]*$|\"[^\"\n]*$|'[^'\n]*$|.*(?i:private|publish|public)\W*:)(.{1,900})$",
+    r"^([\w -]{1,40}+: ++| *+- (?=.*: .*: ))"
+    r"(?!- |[\[{][^\]}\n]*$|\"[^\"\n]*$|'[^'\n]*$"
+    r"|.*(?i:private|publish|public)\W*:\W*(?i:true|yes|on|1)\b)(.{1,900})$",
     re.M,
 )
 _INVISIBLE_IN_SYNTAX = re.compile(

@@ -5,7 +5,9 @@ import re
 from notesync.text import content_hash
 
 # A formatter puts blank lines around headings, rules, lists and code, and none between sentences.
-_NEW_PASSAGE = re.compile(rb"\n[ \t>]*+[-*+] |\n\r?\n\s*+(?![-*+] |\d++[.)] |[#|>`]|--)")
+_NEW_PASSAGE = re.compile(
+    rb"\n(?:[ \t>]*+[-*+] |[ \t\r>]*+\n[\s>]*+(?![-*+] |\d++[.)] |#++ |[|`]|--))"
+)
 _SET_OFF = re.compile(rb"(\n(?:#++ |---|```).*+\n)\s++")
 _LEAD_OR_RULE = re.compile(rb"\n[ \t\r\n>]*+|--+")
 _STYLE = b" \t\r*_\\'\""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -31,7 +32,8 @@ class Exclusion(Struct, frozen=True):
         path = self.above + place[len(self.below) :]
         if fold(path).startswith(self.starts):
             return True
-        return not path.endswith("/") and any(_search(each)(path) for each in self.patterns)
+        composed = unicodedata.normalize("NFC", path)  # as Obsidian has it
+        return not path.endswith("/") and any(_search(each)(composed) for each in self.patterns)
 
 
 class _App(Struct, rename="camel"):

@@ -5,6 +5,7 @@ A word that is masked wrongly costs a summary little, so no wording is needed be
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from notesync.model.withheld import Kept
 from notesync.notes.regions import Span, line_start
@@ -54,6 +55,7 @@ _CLAUSE_END = re.compile(
     r"[*_]*+(?:[ \t\r]*+(?:[^\w\s'’:?*/\[-]|\n|\Z|\[\[|- )"
     r"| (?:and|but|for|because|since|und) )"
 )
+_DIRECTLY = re.compile(r"[ *_]*+(?:[:=]++|is|ist|lautet)[ *_]*+", re.I)
 _KEPT = {Sort.PASSWORD: Kept.PASSWORD, Sort.PHRASE: Kept.PASSWORD, Sort.NUMBER: Kept.NUMBER}
 
 
@@ -146,20 +148,31 @@ def _plain_words(text: str, at: int, label: Label) -> Iterator[Span]:
     has_sign = any(sign in between[-9:] for sign in ":=|/\n")
     if label.sort is Sort.PHRASE and between.strip() and len(found[0].split()) > 2:
         yield found.span()
+    # Just after "password:" or "password is", the value is there however the line goes on.
+    is_direct = label.sort is Sort.PASSWORD and bool(_DIRECTLY.fullmatch(between))
+    has_sign |= is_direct
     end = _CLAUSE_END.search(text, at, found.end() + 9)
-    words = text[at : end.start()].lower().split() if end and end.start() <= found.end() else []
-    is_known = has_sign or "".join(words).isascii()  # talk in other languages is not recognised
-    if not (end and words and is_known) or any(map(_is_talk, words)):
+    stop = min(end.start(), found.end()) if end else found.end()
+    clause = text[at:stop].lower().split()
+    words = list(takewhile(_is_no_function_word, clause)) if is_direct else clause
+    is_whole = bool(end and end.start() <= found.end()) or is_direct
+    is_known = is_direct or "".join(words).isascii()  # talk in other languages is not recognised
+    is_bare = is_direct and ":" in between and words == clause
+    if not (is_whole and words and is_known) or (not is_bare and any(map(_is_talk, words))):
         return
     is_word = len(words) == 1 and words[0].isalpha()
     is_rare = is_word and usage(words[0]) < Usage.COMMON
     if label.sort in (Sort.PASSWORD, Sort.PHRASE):
-        is_near = len(between.split()) < 2 and not words[0].endswith("ing")
-        is_value = is_rare or (is_word and is_near) or has_sign
+        is_near = len(between.split()) < 2 and not words[0].endswith("ing") and words == clause
+        is_value = is_rare or (is_word and is_near) or (has_sign and words == clause)
     else:
         is_value = is_rare and has_sign and label.sort is Sort.MAYBE_KEY
     if is_value:
-        yield at, end.start()
+        yield at, stop if words == clause else at + len(" ".join(words))
+
+
+def _is_no_function_word(word: str) -> bool:
+    return word not in FUNCTION_WORDS
 
 
 def _is_talk(word: str) -> bool:
