@@ -1,6 +1,7 @@
 """The formats of the files that are read."""
 
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Format(Enum):
@@ -31,3 +32,8 @@ def is_note(path: str) -> bool:
 def without_suffix(path: str) -> str:
     """As in a link, where only a note leaves its suffix off."""
     return path.rpartition(".")[0] if is_note(path) else path
+
+
+@lru_cache(maxsize=64)  # each of a table's rows asks
+def is_table(path: str) -> bool:
+    return format_of(path) is Format.TABLE

@@ -10,7 +10,9 @@ _WORD = re.compile(r"[^\W_]+")
 _ALIKE = str.maketrans("-‐‑._\nøłđıё", "      oldiе")
 _SENTENCE_ENDS = (".", "!", "?", "。", "…", '."', ".”", ".)")
 _ABBREVIATED = re.compile(r"\b(?:inc|ltd|co|corp|\w\.\w)\.$", re.I)
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, nor Hangul before a particle.
+_UNSPACED = ((0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xAC00, 0xD7AF))
 
 
 def visible(text: str) -> str:
@@ -62,6 +64,10 @@ def name_key(name: str) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
+
+
+def is_unspaced(char: str) -> bool:
+    return char > "\u0dff" and any(first <= ord(char) <= last for first, last in _UNSPACED)
 
 
 def is_sentence(line: str) -> bool:

@@ -63,7 +63,7 @@ class Vault:
         self.spend = Spend(kept(places.state_folder() / SPEND_FILE))
         if not commits and self.store.database.file:
             self.store.database.hold_still()
-        self.index = Index(root, self.store, self.settings, commits)
+        self.index = Index(root, self.folder, self.store, self.settings, commits)
 
     def close(self) -> None:
         self.store.database.close()
@@ -71,7 +71,7 @@ class Vault:
 
     def adopt(self, settings: Settings, account: Account) -> None:
         self.settings, self.account = settings, account
-        self.index = Index(self.root, self.store, settings, self.commits)
+        self.index = Index(self.root, self.folder, self.store, settings, self.commits)
 
     def look(self, paths: Collection[str] | None = None) -> None:
         self.index.take_in(paths, self.clock())

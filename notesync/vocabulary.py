@@ -17,6 +17,7 @@ class Usage(IntEnum):
 
 
 _LEAST_COUNT = {Usage.COMMON: 5000, Usage.FAMILIAR: 1000, Usage.RARE: 1}
+_LESS_THAN_EVERYDAY = range(5000, 20_000)
 # The counts come from film subtitles, where the office is rare and some names are not.
 _COMMON_IN_NOTES = frozenset(
     """
@@ -46,8 +47,10 @@ def usage(word: str) -> Usage:
     return next((level for level, least in _LEAST_COUNT.items() if most >= least), Usage.NONE)
 
 
-def is_common_plural(word: str) -> bool:
-    return len(word) > 4 and word[-1] == "s" != word[-2] and usage(word[:-1]) is Usage.COMMON
+def is_everyday(word: str) -> bool:
+    """Such as "garden" and "mark", and unlike "crop" and "anchor", which are merely common."""
+    is_less = times(word) in _LESS_THAN_EVERYDAY and word not in _COMMON_IN_NOTES
+    return usage(word) is Usage.COMMON and not is_less
 
 
 def least_usage(key: str) -> Usage:

@@ -4,7 +4,6 @@ import pytest
 
 from notesync.config.settings import parse_settings
 from notesync.errors import UnreadableError
-from notesync.index.open_suggestions import recount
 from notesync.notes.aliases import with_alias
 from notesync.notes.note import Note
 from notesync.report.suggest import suggested
@@ -26,12 +25,13 @@ def found(world):
     ("text", "expected"),
     [
         ("Rang Priya.\n\nPriya's off.", [("first name", "Priya", PRIYA, 2)]),
-        ("Priya Nair rang.", []),
+        ("Priya Nair rang.", [("word of the name", "Priya", PRIYA, 1)]),
         ("Met Priya Brell today.\n\nPriya is off.", []),
         ("Orlen pays late.", [("short form", "Orlen", CLIENT, 1)]),
         ("Orlen wrote to [[Orlen Bakery]].", []),
-        ("Rang Orlen Bakrey.", [("near spelling", "Orlen Bakrey", CLIENT, 1)]),
-        ("Rang [[Pria Brell]].", [("near spelling", "Pria Brell", PRIYA, 1)]),
+        ("Rang Orlen Bakrey.", [("short form", "Orlen", CLIENT, 1)]),
+        ("Orlens order came.", [("near spelling", "Orlens", CLIENT, 1)]),
+        ("PB is off.", [("initials", "PB", PRIYA, 1)]),
         ("Mark is off.\n\n" * 3, [("ordinary word", "Mark", "People/Mark.md", 3)]),
         ("Call with [[Ines]].\n\n" * 3, [("no note", "Ines", None, 3)]),
         ("Read [[Deep Work]].\n\n" * 3, []),
@@ -54,11 +54,11 @@ def test_an_example_shows_no_secret(make_world):
 def test_an_accepted_alias_is_written_once_and_brings_its_lines(make_world):
     world = make_world({**VAULT, "Log.md": "Priya is off.\n"})
     world.run()
-    world.vault.inbox.send(Request("alias", (PRIYA,), alias="Priya"))
+    world.vault.inbox.send(Request("alias", (PRIYA,), aliases=("Priya",)))
     assert world.run() == Effect([PRIYA], [PRIYA, PRIYA])
     assert world.read(PRIYA).startswith("---\naliases:\n  - Priya\n---\n")
     assert "Priya is off." in world.sources(PRIYA) and found(world) == []
-    world.vault.inbox.send(Request("alias", (PRIYA,), alias="Priya"))
+    world.vault.inbox.send(Request("alias", (PRIYA,), aliases=("Priya",)))
     assert world.run() == NOTHING
 
 
@@ -68,8 +68,7 @@ def test_the_most_useful_comes_first_and_a_dismissed_one_stays_away(make_world):
     KeptSuggestions(world.vault.folder).dismiss(suggested(world.vault).suggestions[0].id)
     world.restart()
     assert [name for _, name, *_ in found(world)] == ["Orlen"]
-    recount(world.vault.index.catalog, world.vault.folder)
-    assert world.status().suggestions == 1
+    assert not any("Priya" in text for text in world.sources(PRIYA))
 
 
 def added(text, alias="Tern", editor=OBSIDIAN):

@@ -16,7 +16,7 @@ from notesync.index import moved
 from notesync.report.survey import Survey, survey
 from notesync.report.text import Line
 from notesync.report.text.survey import survey_lines
-from notesync.store.suggestions import KeptSuggestions, Tally
+from notesync.store.suggestions import KeptSuggestions
 from notesync.vault import Vault
 
 _SETTINGS = """\
@@ -53,7 +53,7 @@ class InitDialogue:
         self._written = settings
         say(f"Wrote {self._file}")
         if found.unmatched:  # so that `status` has their count from the start
-            KeptSuggestions(moved.register(self._root)).set_tally(Tally(len(found.unmatched)))
+            KeptSuggestions(moved.register(self._root)).set_count(len(found.unmatched))
 
     def _show(self, settings: bytes) -> Survey:
         parsed = parse_settings(settings, read_editor(self._root))

@@ -18,8 +18,12 @@ class BoxStatus(Struct, frozen=True):
 class TaskPlugins(Struct, frozen=True):
     boxes: tuple[BoxStatus, ...] = ()
     global_filter: str = ""  # a checkbox without this text is no task
-    note_tag: str = "task"  # makes a note a task
+    note_mark: tuple[str, str] = ("tags", "task")  # the property and value that make a note a task
     done_statuses: tuple[str, ...] = ()  # of such a note
+    keys: tuple[tuple[str, str], ...] = ()  # the property that holds each of its fields
+
+    def key(self, field: str) -> str:
+        return dict(self.keys).get(field, field).lower()
 
 
 class _Statuses(Struct, frozen=True, rename="camel"):
@@ -39,17 +43,25 @@ class _NoteStatus(Struct, rename="camel"):
 
 class _TaskNotes(Struct, rename="camel"):
     task_tag: str = "task"
+    task_identification_method: str = "tag"
+    task_property_name: str = ""
+    task_property_value: str = ""
+    field_mapping: dict[str, str | None] = {}
     custom_statuses: tuple[_NoteStatus, ...] = ()
 
 
 def read_task_plugins(config: Path) -> TaskPlugins:
     tasks = _settings(config, "obsidian-tasks-plugin", _Tasks)
     notes = _settings(config, "tasknotes", _TaskNotes)
+    mark = "tags", notes.task_tag.lstrip("#").lower()
+    if notes.task_identification_method == "property" and notes.task_property_name:
+        mark = notes.task_property_name.lower(), notes.task_property_value.lower()
     return TaskPlugins(
         (*tasks.status_settings.core_statuses, *tasks.status_settings.custom_statuses),
         tasks.global_filter.strip(),
-        notes.task_tag.lstrip("#").lower(),
+        mark,
         tuple(status.value.lower() for status in notes.custom_statuses if status.is_completed),
+        tuple(sorted((field, key) for field, key in notes.field_mapping.items() if key)),
     )
 
 

@@ -23,6 +23,12 @@ _PLAIN_WORDS = {
     "`array | null`": "a list",
     "Invalid enum value": "There is no such choice as",
 }
+# What comes along when settings are copied from a page or a chat.
+_PASTED = (
+    (r"^\W*(?:```|~~~)", "That line is a code fence. Delete it, and the one that closes it."),
+    (r"[^\S \t\r]|[\u200b\u2060]", "It has a no-break or invisible space. Type a plain space."),
+    ("[“”‘’„]", 'It has typographic quotes. Type plain ones, like "this".'),
+)
 
 
 def parse(data: bytes, file: str) -> dict[str, Any]:
@@ -31,7 +37,11 @@ def parse(data: bytes, file: str) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise UsageError(f"{file} is not UTF-8.", "Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{file} is not valid TOML: {error}.", "Correct that line.") from None
+        number = re.search(r"line (\d+)", str(error))
+        line = data.decode().split("\n")[int(number[1]) - 1 if number else -1]
+        remedy = next((remedy for sign, remedy in _PASTED if re.search(sign, line)), None)
+        problem = f"{file} is not valid TOML: {error}."
+        raise UsageError(problem, remedy or "Correct that line.") from None
 
 
 def convert(table: object, shape: type[T], file: str, at: str = "") -> T:

@@ -13,15 +13,16 @@ from notesync.daemon.once import DisplacedError, wind_down
 from notesync.daemon.wakeups import Wakeups
 from notesync.daemon.zone import read_zone
 from notesync.heartbeat.beat import Heartbeat, Tell
-from notesync.index.open_suggestions import recount
+from notesync.index.suggestions import open_suggestions
 from notesync.model import HOUR, MINUTE
 from notesync.store.state import STATE_FILE
+from notesync.store.suggestions import KeptSuggestions
 from notesync.vault import Vault
 from notesync.watch.observer import Watcher
 
 HEARTBEAT_SECONDS = 20
 RESCAN_SECONDS = 30 * MINUTE
-RECOUNT_SECONDS = 2 * HOUR  # of the suggestions, which reads every note
+RECOUNT_SECONDS = 2 * HOUR  # of the suggestions
 _CLOCK_JUMP = 30  # seconds
 _LONGEST_REST = 2 * HEARTBEAT_SECONDS  # should the scheduler fail to wake it
 _LONGEST_GATHER = 1.0
@@ -84,7 +85,8 @@ class Daemon:
         self._record_polling()
         heartbeat.beat(paths, lost or ("the timer" if "rescan" in due else None), tick=bool(due))
         if "recount" in due and not heartbeat.is_standing_by:
-            recount(self._vault.index.catalog, self._vault.folder)
+            found = open_suggestions(self._vault.index.catalog, self._vault.folder)
+            KeptSuggestions(self._vault.folder).set_count(len(found))
 
     def _check_place(self) -> None:
         """No command could find a daemon that went on with a deleted lock, or at a former path."""

@@ -1,5 +1,7 @@
 """Writes an alias that the user accepted into its note."""
 
+from contextlib import suppress
+
 from notesync.errors import NotesyncError, UnreadableError
 from notesync.notes.aliases import with_alias
 from notesync.notes.note import Note
@@ -20,14 +22,14 @@ def planned_write(vault: Vault, path: str, alias: str) -> Write:
     return Write(path, found.content, with_alias(note, alias))
 
 
-def add_alias(vault: Vault, path: str, alias: str) -> None:
-    """Whoever asked looks at the note afterwards, so a failure here stops no daemon."""
-    vault.look([path])
-    try:
-        write = planned_write(vault, path, alias)
-    except NotesyncError:
-        return
-    if write.new != write.old:
-        write_all(vault.root, vault.store.writes, [write])
-        vault.look([path])  # the user's own edit, and so not passed as one of ours
-        vault.store.writes.clear([path])
+def add_aliases(vault: Vault, aliases: list[tuple[str, str]]) -> None:
+    """Each after its note. Whoever asked looks afterwards, so a failure here stops no daemon."""
+    paths = [path for path, _ in aliases]
+    vault.look(paths)
+    for path, alias in aliases:
+        with suppress(NotesyncError):
+            write = planned_write(vault, path, alias)
+            if write.new != write.old:
+                write_all(vault.root, vault.store.writes, [write])
+                vault.store.writes.clear([path])
+    vault.look(paths)  # the user's own edits, and so not passed as ours

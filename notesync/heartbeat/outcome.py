@@ -52,6 +52,8 @@ def accept(
     elif is_idle and assignment.previous and record.recorded:
         block, reply = store.history.get(record.recorded.id).block, assignment.previous
     call = replace(call, outcome=outcome)
+    if call.trigger is Trigger.SOURCES and _are_only_possible(assignment.edits):
+        call = replace(call, trigger=Trigger.POSSIBLE)
     summary = replace(
         summary_of(assignment, block, reply, call, now),
         changed=outcome is not Outcome.UNCHANGED and not is_idle,
@@ -72,6 +74,10 @@ def accept(
     store.update(path, transitions.after_listing, tasks_hash(assignment.sources))
     reconcile(store, path, now)
     return call
+
+
+def _are_only_possible(edits: list[Edit]) -> bool:
+    return bool(edits) and not any(source and source.is_sure for edit in edits for source in edit)
 
 
 def linker(vault: Vault) -> Linker:

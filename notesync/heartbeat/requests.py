@@ -1,6 +1,6 @@
 """What the user has asked for: `refresh`, `retry`, `undo` or an alias."""
 
-from notesync.heartbeat.aliases import add_alias
+from notesync.heartbeat.aliases import add_aliases
 from notesync.index.assess import keep_shown, reconcile
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
@@ -15,7 +15,7 @@ from notesync.vault import Vault
 
 def carry_out(vault: Vault, request: Request) -> None:
     if request.action == "alias":
-        add_alias(vault, request.paths[0], request.alias)
+        add_aliases(vault, list(zip(request.paths, request.aliases, strict=False)))
         return
     store = vault.store
     vault.look(request.paths)

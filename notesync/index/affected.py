@@ -1,5 +1,6 @@
 """The files that did not change, and whose sources may have changed all the same."""
 
+import os
 from collections.abc import Collection, Mapping
 
 from notesync.formats import is_note
@@ -7,7 +8,6 @@ from notesync.index.catalog import Catalog
 from notesync.index.contents import Contents
 from notesync.index.parsed_file import embed_ref
 from notesync.index.roles import Role
-from notesync.sources.clues import Clues
 from notesync.sources.directory import Directory
 from notesync.store.index import Anchors
 
@@ -40,13 +40,12 @@ def by_names(
     if not names:
         return set()
     # A name that is only gained leaves alone what its subject already had.
-    owners = {subject for name in names for subject in before.owners(name)}
+    owners = {subject for name in names for subject in before.meant_by(name)}
     affected = {path for owner in owners for path in store.sources.files_of(owner)}
-    clues = Clues(names), Clues(names, shortest=True)  # either word alone may be a common one
+    clues = catalog.directory.clues_for(names)
     for path in store.files.stamps.keys() - affected - set(done):
         content = contents.bytes_of(path) or b""
         has_unknown_encoding = not is_note(path) and (not content.isascii() or 0 in content)
-        texts = [path, *content.decode(errors="replace").split("\n\n")]
-        if has_unknown_encoding or all(each.among(texts) for each in clues):
+        if has_unknown_encoding or clues.are_in(b"%b\n%b" % (os.fsencode(path), content)):
             affected.add(path)
     return affected

@@ -9,7 +9,7 @@ from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.model.calls import Trigger
 from notesync.model.records import Summary
-from notesync.model.sources import Source
+from notesync.model.sources import Source, sure
 from notesync.model.subjects import Block, Notice, Subject, Treatment
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current, managed_values
@@ -42,7 +42,9 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         empty=all(source.path == path and source.is_properties for source in sources),
         unreadable=next(filter(None, broken), None),
         valid=subject.valid if is_overview else valid_days(sources, today),
-        timeline=timeline([] if is_overview else sources, today, store.subjects, subject.kind),
+        timeline=timeline(
+            [] if is_overview else sure(sources), today, store.subjects, subject.kind
+        ),
     )
     _follow_fingerprint(store, subject)
     is_unknown = block and not block.edited and not store.history.has_text(path, block.text)

@@ -27,6 +27,7 @@ class Catalog:
         self.rules = IgnoreRules(root, settings)
         self.git = GitBoundary(root, store, self.rules.hidden)
         self.overviews: dict[str, str] = {}  # the kind of each note that a kind names
+        self.dismissed: frozenset[str] = frozenset()  # the ids of suggestions
         self._directory: Directory | None = None
 
     @cached_property
@@ -47,7 +48,7 @@ class Catalog:
             identities = {
                 path: s.identity for path, s in self.store.subjects.items() if not s.is_overview
             }
-            self._directory = Directory(identities, self.namesakes)
+            self._directory = Directory(identities, self.namesakes, self.dismissed)
         return self._directory
 
     def regroup(self) -> None:

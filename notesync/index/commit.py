@@ -49,7 +49,7 @@ class Commit:
         self.edits: dict[str, tuple[float, list[Edit]]] = {}
         self.is_upgrade = self.store.meta.reader.get() != READER
         self.hidden = Discovery(catalog.store, hidden_files, self.is_upgrade)
-        self.has_withdrawn = False
+        self.has_withdrawn = self.has_same_names = False
         self.rollovers = Rollovers(catalog.store)
 
     def commit(self, everything: bool) -> set[str]:
@@ -103,7 +103,8 @@ class Commit:
         for path in (path for path, role in roles.items() if role.is_held and not role.is_away):
             self.hidden.hide(anchors.from_file(path).values())  # its privacy is in doubt
         others = affected.update_anchors(anchors, roles, self.known)
-        if before and before is not catalog.directory:
+        self.has_same_names = before is catalog.directory
+        if before and not self.has_same_names:
             others |= affected.by_names(catalog, before, self.contents, roles)
         if not self.is_first:
             others |= affected.by_embeds(anchors, roles, others)
@@ -115,11 +116,14 @@ class Commit:
         embeds = Embeds(self.catalog.namesakes, self.contents.parsed)
         extractor = Extractor(self.catalog.directory, self.settings, anchor, embeds.note)
         for file in filter(None, map(self.contents.last_look, paths)):
-            self._update_sources(file.extract(extractor))
-        for path, subject, old, new in self.rollovers.settle():
+            old = self.store.sources.from_file(file.path) if file.path in self.known else {}
+            # A table's rows give what they gave, unless it was read for other names.
+            is_current = self.has_same_names and file.path not in self.store.notices
+            self._update_sources(file.extract(extractor, old if is_current else {}), old)
+        for path, subject, before, after in self.rollovers.settle():
             self.touched.add(subject)
             if not self.is_first:
-                self._collect_edits(path, subject, old, new)
+                self._collect_edits(path, subject, before, after)
 
     def _learn_link_style(self, everything: bool) -> None:
         """A vault in which nobody writes wikilinks is cited with markdown links."""
@@ -127,10 +131,9 @@ class Commit:
             texts = filter(None, map(self.contents.bytes_of, self.scan.changed))
             self.store.meta.has_wikilinks.set(any(map(has_own_wikilink, texts)))
 
-    def _update_sources(self, extract: Extract) -> None:
+    def _update_sources(self, extract: Extract, old: dict[str, list[Source]]) -> None:
         store, path, notice = self.store, extract.path, extract.notice
         new = self.catalog.git.admitted(path, extract.sources)
-        old = store.sources.from_file(path) if path in self.known else {}
         was = store.notices[path].treatment if path in store.notices else None
         if extract.is_hidden and path in self.known and was is not Treatment.PRIVATE:
             self.hidden.whole.add(path)

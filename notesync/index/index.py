@@ -14,6 +14,7 @@ from notesync.model.subjects import Subject
 from notesync.privacy.withdrawal.hidden_files import HiddenFiles
 from notesync.store.database import encode
 from notesync.store.state import Store
+from notesync.store.suggestions import KeptSuggestions
 from notesync.text import content_hash
 from notesync.watch.scan import Scan
 
@@ -21,12 +22,15 @@ from notesync.watch.scan import Scan
 class Index:
     """With `commits` false, what it learns stays in memory: only the lock's holder may commit."""
 
-    def __init__(self, root: Path, store: Store, settings: Settings, commits: bool) -> None:
+    def __init__(
+        self, root: Path, folder: Path, store: Store, settings: Settings, commits: bool
+    ) -> None:
+        """`folder` is that of the state."""
+        self._suggestions = KeptSuggestions(folder)
         self.root, self.store, self.settings, self._commits = root, store, settings, commits
         self.catalog = Catalog(root, store, settings)
         self.touched: set[str] = set()  # subjects, since the caller last cleared this
-        read_by = settings.ignore, settings.ignore_properties, settings.kinds, settings.editor
-        self._key = content_hash(encode((READER, read_by, settings.include)))  # of all that is read
+        self._key = b""  # a hash of all that bears on how files are read
         self._today: dt.date | None = None
         self._named: dict[str, str] | None = None
 
@@ -47,6 +51,7 @@ class Index:
         self, paths: Collection[str] | None, now: float, own: Mapping[str, bytes] | None = None
     ) -> None:
         """Look at these paths, or at everything, and commit what has changed."""
+        self._follow_dismissals()
         git = self.catalog.git
         git.look_again(afresh=paths is None)
         has_moved = git.has_moved(())
@@ -59,6 +64,15 @@ class Index:
             git.has_moved(scan.changed)
         self._commit(scan, now, own or {}, None if rereads else paths, rereads)
         self._keep_time(now)
+
+    def _follow_dismissals(self) -> None:
+        """Any command may dismiss a name, which then brings no sources."""
+        catalog, dismissed = self.catalog, frozenset(self._suggestions.dismissed())
+        if dismissed != catalog.dismissed or not self._key:
+            catalog.dismissed, its = dismissed, self.settings
+            catalog.regroup()
+            read_by = its.ignore, its.ignore_properties, its.kinds, its.editor, its.include
+            self._key = content_hash(encode((READER, read_by, sorted(dismissed))))
 
     def restamp(self, scan: Scan) -> None:
         """So that the files which it found to be the same are not read again."""

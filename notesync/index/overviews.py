@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from notesync.config.kinds import Kind
 from notesync.config.settings import Settings
 from notesync.index.assess import assess, sources_of
-from notesync.model.sources import Child, Flag, Source, SourceType
+from notesync.model.sources import Child, Flag, Source, SourceType, sure
 from notesync.model.subjects import Subject, Treatment
 from notesync.notes.block import lines_of
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current
 from notesync.privacy.places.git_boundary import may_feed
+from notesync.sources.exports import without_older
 from notesync.sources.fingerprint import identified
 from notesync.sources.today import on_day
 from notesync.store.state import Store
@@ -82,7 +83,7 @@ def vouched_text(store: Store, subject: Subject) -> str:
 
 def _readable(store: Store, subject: str) -> list[Source]:
     broken = {p for p, notice in store.notices.items() if notice.treatment is Treatment.UNREADABLE}
-    return [source for source in store.sources.of(subject) if source.path not in broken]
+    return without_older(s for s in sure(store.sources.of(subject)) if s.path not in broken)
 
 
 def _from_agenda(store: Store, kind: Kind, subject: Subject, slot: str, now: float) -> list[Source]:

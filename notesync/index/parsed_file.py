@@ -1,5 +1,7 @@
 """One file's bytes, understood or refused."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from notesync.config.settings import Settings
@@ -14,13 +16,15 @@ from notesync.notes.note import Note
 from notesync.notes.table import read_table
 from notesync.notes.tasks import has_ambiguous_date
 from notesync.privacy.text import marks, secrets, withholding
+from notesync.sources.found import STRANGERS
 from notesync.sources.passages import REFERENCE
 from notesync.sources.rollover import is_key
-from notesync.sources.scope import Extractor
+from notesync.sources.scope import Extractor, KnownRows
 from notesync.text import has_any
 from notesync.watch.ignore import DRAWING
 
 _AMBIGUOUS_DUE = "A due date could be day or month first. Write it like 2026-03-17."
+_AMBIGUOUS_COLUMN = 'The dates in "{}" could be day or month first. Export them like 2026-03-17.'
 
 
 class Extract(Struct, array_like=True):
@@ -146,11 +150,11 @@ class ParsedFile(Struct):
             return {}  # `extract` reports it
         return {anchor: REFERENCE.sub("", node.text) for anchor, node in nodes.items()}
 
-    def extract(self, extractor: Extractor) -> Extract:
-        """What goes wrong on the way becomes the file's notice."""
+    def extract(self, extractor: Extractor, before: Mapping[str, list[Source]] = {}) -> Extract:
+        """What goes wrong becomes its notice. `before` are the sources that its rows gave."""
         try:
             if self.table is not None:
-                return self._from_table(self.table, extractor)
+                return self._from_table(self.table, extractor, before)
             if self.note:
                 return self._from_note(self.note, extractor)
             if self.cards:
@@ -162,7 +166,11 @@ class ParsedFile(Struct):
     def _from_note(self, note: Note, extractor: Extractor) -> Extract:
         found = extractor.from_note(note)
         # A doubt about a date matters only in a note that some summary is built from.
-        fed = {subject: sources for subject, sources in found.items() if not is_key(subject)}
+        fed = {
+            subject: sources
+            for subject, sources in found.items()
+            if not is_key(subject) and subject != STRANGERS
+        }
         notice = note.open_comment or (_doubtful_date(note, fed) if fed else None)
         return Extract(self.path, notice, found, note.hidden_text, withheld=note.withheld)
 
@@ -176,13 +184,27 @@ class ParsedFile(Struct):
         withheld = [part for card in self.cards if card.note for part in card.note.withheld]
         return Extract(self.path, doubt, found, self.hidden_text, withheld=withheld)
 
-    def _from_table(self, data: bytes, extractor: Extractor) -> Extract:
-        table, notice = read_table(data), None
+    def _from_table(
+        self, data: bytes, extractor: Extractor, before: Mapping[str, list[Source]]
+    ) -> Extract:
+        known = _known_rows(before)
+        table, notice = read_table(data, known), None
+        if table.unclear_dates:
+            message = _AMBIGUOUS_COLUMN.format(table.unclear_dates[0])
+            notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
         if name := next(filter(extractor.directory.whole_name, table.columns), None):
             message = f"The row with {name} is read as the column names. Add a header above it."
             notice = Notice(Treatment.DOUBTFUL, message, table.header_line)
-        found = extractor.from_table(self.path, table.rows)
+        found = extractor.from_table(self.path, table, known)
         return Extract(self.path, notice, found, "\n".join(table.hidden), withheld=table.withheld)
+
+
+def _known_rows(sources: Mapping[str, list[Source]]) -> KnownRows:
+    known: KnownRows = {}
+    for subject, rows in sources.items():
+        for row in rows:
+            known.setdefault(row.cells, {})[subject] = row
+    return known
 
 
 def embed_ref(path: str) -> str:

@@ -12,7 +12,7 @@ from notesync.store.state import Store
 from notesync.text import words
 
 # Raise this when files are read differently, or ids made differently. All are then read again.
-READER = 4
+READER = 5
 
 
 def upgrade(store: Store, kind: Kind, path: str, was_edited: bool, now: float) -> None:

@@ -28,7 +28,7 @@ from notesync.mcp.answers import (
     SelfCheck,
     Subjects,
 )
-from notesync.model.sources import Change, Source, SourceType
+from notesync.model.sources import Change, Source, SourceType, sure
 from notesync.model.subjects import Subject, Treatment
 from notesync.plan.verdict import State, Verdict, is_current
 from notesync.report.listing import listing
@@ -159,7 +159,7 @@ class Disclosure:
         if not subject.unreadable:
             return subject
         today = dt.date.fromtimestamp(self._vault.clock())
-        days = timeline(self._sources(subject.path), today, self._subjects, subject.kind)
+        days = timeline(sure(self._sources(subject.path)), today, self._subjects, subject.kind)
         return replace(subject, timeline=days)
 
     def _find_subject(self, name: str) -> str:

@@ -8,6 +8,7 @@ from msgspec import Struct
 class Trigger(StrEnum):
     FIRST = "first"
     SOURCES = "sources"
+    POSSIBLE = "possible sources"  # in the ledger: they may well bring nothing new
     AGE_OUT = "age-out"
     UPGRADE = "upgrade"
     FORCED = "forced"

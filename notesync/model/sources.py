@@ -53,6 +53,7 @@ class Match(StrEnum):
     UNDER_HEADING = "under a heading"
     UNDER_MENTION = "under a mention"
     UNDER_LEAD_IN = "under a lead-in"
+    NEARBY = "after a mention"
     MAIL = "in its mail"
     FOOTNOTE = "footnote"
     EMBED = "embedded"
@@ -61,12 +62,33 @@ class Match(StrEnum):
     OVERVIEW = "for an overview"
 
 
-class Via(Struct, frozen=True, array_like=True, gc=False):
+class Doubt(StrEnum):
+    """Why a source is only possibly about its subject, or why a name is suggested."""
+
+    FIRST_NAME = "first name"
+    SHORT_FORM = "short form"
+    WORD = "word of the name"
+    INITIALS = "initials"
+    NEAR_SPELLING = "near spelling"
+    ORDINARY_WORD = "ordinary word"
+    SHARED_NAME = "shared name"
+    NEARBY = "nearby"
+    IN_PASSING = "in passing"
+    # These are only suggested.
+    FORMER_NAME = "former name"  # it matches, but only for as long as the state is kept
+    ROW = "row with no subject"
+    NO_NOTE = "no note"
+
+
+class Via(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
     match: Match
     detail: str = ""  # the name, tag or property as typed, or the subject that a tie goes through
+    doubt: Doubt | None = None
+    clue: str = ""  # the doubtful name that it rests on, as typed
 
     def __str__(self) -> str:
-        return f"{self.match} {self.detail}".rstrip()
+        how = f"{self.match} {self.detail}".rstrip()
+        return f"possibly: {how} ({self.doubt})" if self.doubt else how
 
 
 class Flag(StrEnum):
@@ -113,6 +135,11 @@ class Source(Struct, frozen=True, array_like=True, gc=False):
     about: str = ""  # in a brief: the subject that it was picked for
 
     @property
+    def is_sure(self) -> bool:
+        """A source that is only possibly about its subject is for the model alone."""
+        return not self.via.doubt
+
+    @property
     def flag_in_words(self) -> str:
         if self.falls_on:
             return f"{self.flag} on {self.falls_on}"
@@ -143,6 +170,10 @@ class Seen(Struct, frozen=True):
 
     ids: frozenset[str]
     stages: dict[str, str]  # by a hash of the row's names
+
+
+def sure(sources: Iterable[Source]) -> list[Source]:
+    return [source for source in sources if not source.via.doubt]
 
 
 def absent_from(others: Iterable[Source], sources: Iterable[Source]) -> list[Source]:

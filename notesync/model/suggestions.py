@@ -1,25 +1,9 @@
-"""What probably belongs to a subject, and matches nothing."""
-
-from enum import StrEnum
+"""Names that probably belong to a subject, or deserve a note."""
 
 from msgspec import Struct
 
+from notesync.model.sources import Doubt
 from notesync.text import name_key, short_hash
-
-
-class Doubt(StrEnum):
-    FIRST_NAME = "first name"
-    SHORT_FORM = "short form"
-    NEAR_SPELLING = "near spelling"
-    FORMER_NAME = "former name"  # it matches, but only for as long as the state is kept
-    ORDINARY_WORD = "ordinary word"
-    SHARED_NAME = "shared name"
-    ROW = "row with no subject"
-    NO_NOTE = "no note"
-
-    @property
-    def is_met_by_alias(self) -> bool:
-        return self in (Doubt.FIRST_NAME, Doubt.SHORT_FORM, Doubt.NEAR_SPELLING, Doubt.FORMER_NAME)
 
 
 class Example(Struct, frozen=True):
@@ -38,5 +22,9 @@ class Suggestion(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        """It quotes nothing, so it can be kept after the name has become private."""
-        return short_hash(f"{name_key(self.name)}\n{(self.subject or '').rpartition('/')[2]}")
+        return suggestion_id(self.name, self.subject)
+
+
+def suggestion_id(name: str, subject: str | None) -> str:
+    """It quotes nothing, so it can be kept after the name has become private."""
+    return short_hash(f"{name_key(name)}\n{(subject or '').rpartition('/')[2]}")

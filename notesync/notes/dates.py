@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -45,15 +46,18 @@ STAMP = (
 )
 _BESIDE_A_DAY = {
     *(name[:length] for name in WEEKDAYS for length in (2, 3, None)),
-    *"daily day journal diary log note notes tagebuch".split(),
+    *"daily day journal diary log note notes tagebuch 日 일".split(),
 }
 _WEEK_OR_MONTH = re.compile(r"(?:journal |week )?\d{4}[-_ ]?(?:K?W\d\d?|[-_ ][01]\d)", re.I)
 
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
 _ISO = re.compile(
-    r"(?P<year>(?:19|2\d)\d\d)(?<!\d{5})(?P<gap>[-_./ ]?)"
-    r"(?P<month>\d\d|(?<=\D)\d)(?P=gap)(?P<day>\d\d|(?<=\D)\d)(?!\d)"
+    r"(?P<year>(?:19|2\d)\d\d)(?<!\d{5})(?:(?P<gap>[-_./ ]?)|[年년] ?)"
+    r"(?P<month>\d\d|(?<=\D)\d)(?:(?P=gap)|[月월] ?)(?P<day>\d\d|(?<=\D)\d)"
+    r"(?:(?<=\d{8})[0-2]\d[0-5]\d(?:[0-5]\d)?)?(?!\d)"  # a time stamp goes on with the hour
 )
+_IN_UTC = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|\+00:?00)")
+_OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _MAY_BE_A_YEAR = re.compile(r"\d{4}|[./]\d\d")
 _MOMENT = {
     "YYYY": r"(?P<year>\d{4})",
@@ -125,6 +129,7 @@ def _readings(found: re.Match[str]) -> list[_Reading]:
 
 
 def spelled_dates(text: str) -> Iterator[Spelled]:
+    text = text if text.isascii() else _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     yield from (found := list(_find(_ISO, text)))
     text = _blanked(text, found)
     if any(map(str.isdecimal, text)):
@@ -157,6 +162,21 @@ def date_in(text: str) -> dt.date | None:
         return _only_date(readings)  # most are spelled so, and need no search for the others
     dates = spelled_dates(text) if _MAY_BE_A_YEAR.search(text) else ()
     return next(filter(None, (spelled.date for spelled in dates)), None)
+
+
+def local_day(value: str) -> dt.date | None:
+    """Of a property. Programs write the time in UTC, where it may be another day."""
+    with suppress(ValueError, OverflowError, OSError):
+        if _IN_UTC.fullmatch(value) and "00:00:00" not in value:  # or it stands for a whole day
+            return dt.datetime.fromisoformat(value).astimezone().date()
+    return date_in(value)
+
+
+@lru_cache(maxsize=1024)
+def opens_with_date(line: str) -> bool:
+    """Nothing but a weekday stands before it."""
+    first = next(spelled_dates(line[:40]), None)
+    return first is not None and _BESIDE_A_DAY.issuperset(words(line[: first.start]))
 
 
 def is_ambiguous(text: str) -> bool:

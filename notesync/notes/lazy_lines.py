@@ -3,7 +3,7 @@
 import re
 
 from notesync.notes.dates import STAMP
-from notesync.notes.lead_ins import changes_topic, is_aside, runs_on
+from notesync.notes.lead_ins import breaks_off, changes_topic, is_aside
 from notesync.privacy.text import marks
 
 _BULLET = r"[ \t]*+(?:[-*+]|\d{1,9}[.)]) "
@@ -33,7 +33,7 @@ def _ended(found: re.Match[str]) -> str:
     is_label = next_bullet and ":" not in below and changes_topic(below.rstrip())
     is_topic = below[0].isupper() and (is_label or is_aside(below))
     is_new = is_topic or _LEAD_IN.match(below) or (box and not _PART_OF_A_TASK.match(below))
-    is_joined = not is_new or runs_on(bullet.rstrip(), "") or _may_be_marked(found)
+    is_joined = not is_new or breaks_off(bullet.rstrip()) or _may_be_marked(found)
     return found[0] if is_joined else found[0] + "\0"  # no note holds a NUL
 
 

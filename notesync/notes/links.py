@@ -57,6 +57,11 @@ def targets(text: str) -> list[str]:
     return [without_suffix(name.strip()) for name, _, _ in WIKILINK.findall(text) if name]
 
 
+def targets_and_labels(text: str) -> list[tuple[str, str]]:
+    found = WIKILINK.findall(text) if "[[" in text else ()
+    return [(without_suffix(name.strip()), shown) for name, _, shown in found if name]
+
+
 def embedded_names(text: str) -> set[str]:
     """The keys of the file names of the notes that unparsed text may embed."""
     names = _EMBED.findall(text) if "![[" in text else []

@@ -1,20 +1,22 @@
 """Markdown as a tree of passages, in one spelling whatever the style it was typed in."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
 
 import pyromark
 
 from notesync.errors import UnreadableError
+from notesync.model.sources import Cells
 from notesync.notes.lazy_lines import set_off_from_bullets
 from notesync.notes.links import WIKILINK, is_attachment
 from notesync.notes.lists import straightened, with_plain_spaces
 from notesync.notes.node import NO_EXTRAS, Extras, Node, Shape
-from notesync.notes.skim import Wanted, skimmed
+from notesync.notes.skim import Want, skimmed
 from notesync.text import tidy
 
-__all__ = ["Node", "Shape", "as_code", "parse", "row"]
+__all__ = ["Node", "Shape", "as_code", "cells_of", "parse", "row"]
 
 MAX_NESTING = 50  # lists, quotes and headings inside each other
 
@@ -30,10 +32,10 @@ _END_OF_LINE = re.compile(rb":?[ \t\r]*(?:\n|\Z)")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
-def parse(text: str, wanted: Wanted | None = None) -> list[Node]:
+def parse(text: str, want: Want | None = None) -> list[Node]:
     """Links become wikilinks, emphasis is dropped, and a passage keeps its line breaks."""
     text = straightened(set_off_from_bullets(with_plain_spaces(text)))
-    text = skimmed(text, wanted) if wanted else text
+    text = skimmed(text, want) if want else text
     try:
         return _Builder(text).build() if text else []
     except BaseException as error:
@@ -47,12 +49,15 @@ def as_code(text: str) -> str:
     return "`" + text.replace("`", "'") + "`"
 
 
-def row(line: int, columns: list[str], values: list[str]) -> Node:
-    cells = tuple(
-        (columns[i] if i < len(columns) and columns[i] else f"column {i + 1}", value)
-        for i, value in enumerate(values)
-        if value
-    )
+def cells_of(columns: Sequence[str], values: Sequence[str]) -> Cells:
+    if len(values) <= len(columns) and all(values) and all(columns):
+        return tuple(zip(columns, values, strict=False))
+    named = (columns[at] if at < len(columns) else "" for at in range(len(values)))
+    pairs = enumerate(zip(named, values, strict=True), 1)
+    return tuple((column or f"column {n}", value) for n, (column, value) in pairs if value)
+
+
+def row(line: int, cells: Cells) -> Node:
     return Node(Shape.ROW, line, "; ".join(map(": ".join, cells)), cells=cells)
 
 
@@ -173,7 +178,8 @@ class _Builder:
             self.columns, self.values = self.values, []
         elif name == "TableRow":
             assert self.leaf
-            self.place(row(self.leaf.line, self.columns, self.values)).extras = self.leaf.extras
+            cells = cells_of(self.columns, self.values)
+            self.place(row(self.leaf.line, cells)).extras = self.leaf.extras
             self.values, self.leaf = [], None
         elif name == "HtmlBlock":
             self.parts[:] = [_HTML_TAG.sub(" ", "".join(self.parts))]

@@ -12,15 +12,6 @@ MEETINGS = _phrases(
     telefonat, anruf, gespräch, termin, treffen, besprechung, besuch, appel, réunion, rendez-vous,
     llamada, reunión, riunione, chiamata, gesprek, overleg, reunião, spotkanie, rozmowa"""
 )
-MEALS = _phrases("lunch, coffee, dinner, breakfast, drinks, mittagessen, kaffee, déjeuner")
-# These are never an order to oneself, as "Call Tern" is.
-NEVER_VERBS = _phrases("meeting, mtg, 1:1, kickoff, workshop, telefonat, termin, besprechung")
-SORTS_OF_MEETING = _phrases(
-    """phone, video, zoom, teams, quick, short, long, brief, good, great, weekly, monthly, daily,
-    quarterly, annual, morning, afternoon, intro, discovery, sales, status, planning, renewal, site,
-    onsite, on-site, client, project, budget, design, sprint, steering, onboarding, follow-up,
-    first, second, final, kurzes, kurzer"""
-)
 ATTENDEE_KEYS = _phrases(
     """attendees, attendee, attending, attendance, present, participants, with,
     meeting with, teilnehmer, teilnehmende, anwesend, présents, asistentes, aanwezig"""
@@ -38,15 +29,9 @@ CLERICAL_KEYS = _phrases(
 )
 # Under such a heading or label, the topic is still the one above it.
 OUTCOMES = _phrases(
-    """action items, action item, actions, action, action points, next steps, next step,
+    """action items, action item, actions, action, action points, next, next steps, next step,
     follow up, follow ups, followup, followups, decisions, decision, decided, agreed, outcome,
     outcomes, nächste schritte, ergebnis, ergebnisse, entscheidungen, beschlüsse"""
-)
-PARTS_OF_A_MEETING = _phrases(
-    """next, date, time, where, location, summary, agenda, discussion, notes, note, minutes,
-    takeaways, key takeaways, key points, questions, open questions, risks, concerns, blockers,
-    feedback, background, context, important, status, budget, timeline, deadline, notizen,
-    offene punkte, zusammenfassung"""
 )
 TASK_LISTS = _phrases("tasks, todo, todos, to do, to dos, aufgaben")
 

@@ -16,13 +16,14 @@ from notesync.notes.meeting_words import MEETINGS, TASK_LISTS
 from notesync.notes.outline import Dialect, Outline
 from notesync.notes.properties import Field, Properties, read_front_matter
 from notesync.notes.regions import Mark, comment_spans, cut, find_regions, line_number
-from notesync.notes.skim import Wanted
+from notesync.notes.skim import Want
 from notesync.notes.tasks import is_task_note
 from notesync.privacy.text import hiding, marks, secrets, withholding
 from notesync.text import has_any, words
 
 BOM = "\ufeff"
 _DATE_KEYS = ("date", "day", "meeting-date")
+_START_KEYS = ("start", "start_time", "starttime", "dtstart")
 _CREATED_KEYS = (
     "created, created_at, created-at, createdat, created at, created time, date created, "
     "date_created, date-created, datecreated, creation date, creation_date"
@@ -31,6 +32,7 @@ _UPDATED_KEYS = [
     key.replace("created", word) for word in ("updated", "modified") for key in _CREATED_KEYS
 ]
 _MEETINGS = MEETINGS - {"review", "standup", "update", "retro"}  # those are kept as diaries
+_DIARIES = {"diary", "journal", "journals", "daily", "tagebuch"}  # in a path
 _RUNNING = TASK_LISTS | {"inbox", "backlog", "list", "log", "board", "kanban", "do"}  # in a title
 _LONE_CR = re.compile(r"\r(?!\n)")
 _TAG_LINE = re.compile(r"\n[ >*_]*+(?:!\[[^\n#]*+)?#[\w\[]")  # an image before it leaves no text
@@ -56,7 +58,7 @@ class Note:
         self._may_be_private = marks.may_be_in(data)
         self._masked: list[Part] = []  # in its front matter
         self.has_fields = has_any(self.text, ("::",))
-        self._date_in_name = dates.date_of_file(path, settings.editor.date_formats)
+        self.date_in_name = dates.date_of_file(path, settings.editor.date_formats)
         conflicts = [region for region in self.regions if region.mark is Mark.CONFLICT]
         if conflicts and self.text.find("\n>>>>>>>", conflicts[0].end) >= 0:
             raise _conflict(self.text, conflicts[0].start)
@@ -77,23 +79,23 @@ class Note:
     def outline(self) -> Outline:
         return self._read(None)
 
-    def skim(self, wanted: Wanted) -> Outline:
+    def skim(self, want: Want) -> Outline:
         """The outline, or as much of it as may be wanted."""
-        return self.outline if "outline" in vars(self) else self._read(wanted)
+        return self.outline if "outline" in vars(self) else self._read(want)
 
-    def _read(self, wanted: Wanted | None) -> Outline:
+    def _read(self, want: Want | None) -> Outline:
         spans = block.owned_spans(self.text, self.places, self.strays)
         spans += comment_spans(self.text, self.regions) + output_spans(self.text)
         body, shifts = cut(self.text, self.front.body_start, spans)
         body = secrets.masked(body)
         # A cut may have joined the halves of the word.
         may_hide = (self._may_be_private or bool(spans)) and marks.may_be_in(body)
-        logseq, diary = self.settings.editor.logseq, bool(self._date_in_name)
+        logseq, diary = self.settings.editor.logseq, bool(self.date_in_name)
         # A Kanban card is a task whatever the Tasks plugin has been told to look for.
         tasks = self.settings.editor.tasks
         tasks = replace(tasks, global_filter="") if self.is_board else tasks
         dialect = Dialect(self.bookkeeping, logseq, diary, may_hide, tasks)
-        return Outline(body, shifts, dialect, wanted)
+        return Outline(body, shifts, dialect, want)
 
     @cached_property
     def fields(self) -> list[Field]:
@@ -160,28 +162,36 @@ class Note:
     @cached_property
     def is_daily(self) -> bool:
         """Named for a day or a week and nothing else, and so about many things."""
-        if not dates.names_only_a_period(self.title, bool(self._date_in_name)):
+        if not dates.names_only_a_period(self.title, bool(self.date_in_name)):
             return False
         labels = [*self.path.split("/")[:-1], *self.properties.plain("type")]
         said = {word.removesuffix("s") for label in labels for word in words(label)}
         return said.isdisjoint(_MEETINGS)
 
+    @cached_property
+    def is_diary(self) -> bool:
+        """Its entries have nothing to do with each other."""
+        return self.is_daily or not _DIARIES.isdisjoint(words(self.path))
+
     @property
     def created(self) -> dt.date | None:
-        return dates.date_in(self.properties.first(*_CREATED_KEYS))
+        return dates.local_day(self.properties.first(*_CREATED_KEYS))
 
     @property
     def written(self) -> dt.date | None:
         """The day on which all of it was written, as far as it says."""
         if self.date or not self.created:
             return self.date
-        updated = dates.date_in(self.properties.first(*_UPDATED_KEYS))
+        updated = dates.local_day(self.properties.first(*_UPDATED_KEYS))
         is_added_to = updated not in (None, self.created) or _RUNNING & {*words(self.title)}
         return None if is_added_to else self.created
 
     @property
     def date(self) -> dt.date | None:
-        return self._date_in_name or dates.date_in(self.properties.first(*_DATE_KEYS))
+        if self.date_in_name:
+            return self.date_in_name
+        start = self.properties.first(*_START_KEYS)  # an event's has a time, and a project's none
+        return dates.local_day(self.properties.first(*_DATE_KEYS) or start * (":" in start))
 
     @property
     def open_comment(self) -> Notice | None:

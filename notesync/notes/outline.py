@@ -16,7 +16,7 @@ from notesync.notes.lists import with_headings_as_bullets
 from notesync.notes.node import Line, Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, field_in
 from notesync.notes.regions import Shift, split_comments
-from notesync.notes.skim import Wanted
+from notesync.notes.skim import Want
 from notesync.notes.tasks import ROAM_MARK, task_in
 from notesync.privacy.text import hiding, marks, private_footnotes
 from notesync.text import fold, tidy, words
@@ -46,9 +46,7 @@ def walk(nodes: list[Node]) -> Iterator[Node]:
 
 
 class Outline:
-    def __init__(
-        self, text: str, shifts: list[Shift], dialect: Dialect, wanted: Wanted | None
-    ) -> None:
+    def __init__(self, text: str, shifts: list[Shift], dialect: Dialect, want: Want | None) -> None:
         self.fields: list[Field] = []  # the page's properties
         self.anchors: dict[str, Node] = {}  # what Logseq's ((references)) lead to
         self.hidden: list[str] = []
@@ -56,7 +54,7 @@ class Outline:
         self._blocks: dict[str, Node] = {}  # by Obsidian's ^id
         self._shifts, self._dialect = shifts, dialect
         text = with_headings_as_bullets(text) if dialect.logseq else text
-        nodes = markdown.parse(text, None if dialect.may_hide else wanted)
+        nodes = markdown.parse(text, None if dialect.may_hide else want)
         if dialect.logseq and nodes and all(map(FIELD.match, nodes[0].text.split("\n"))):
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties
         self.private = dialect.may_hide and hiding.hides_note(nodes)

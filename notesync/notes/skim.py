@@ -6,51 +6,85 @@ holds that the sources are the same with it and without.
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
-from notesync.notes.lead_ins import MAY_LIST_ATTENDEES, may_lead_in
+from notesync.notes.lead_ins import PRONOUN
 from notesync.notes.mail import MAY_BE_MAIL
-from notesync.text import has_any
+from notesync.notes.meeting_words import ATTENDEE_KEYS
+from notesync.text import has_any, is_sentence
 
-# Given a note's stretches, the numbers of those that may hold something wanted.
-Wanted = Callable[[list[str]], set[int]]
+NEIGHBOURS = 2  # the blocks after a mention that may continue it
+
+
+class Wanted(NamedTuple):
+    """What a reader needs of a note, each by the numbers of its stretches."""
+
+    mentions: set[int]
+    neighbours: int  # after each of those
+    alone: set[int]  # of which nothing follows
+
+
+Want = Callable[[list[str]], Wanted]
 
 # A stretch starts after a blank line, or at a bullet. What is indented goes with what is above it,
 # and so does `- | -`, which underlines the header of a table.
 _GAP = re.compile(r"(\n(?<!\n\n)\n*+)(?=[-*+] [^\s|]|(?<=\n\n)\S)")
 _SPANS_BLANK_LINES = ("```", "~~~", "<", "%%")  # code, HTML and comments
-_HEADING = re.compile(r"\n {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
-_MAY_LEAD_INTO_LIST = re.compile(r":(?![ *_]*+(?:[^\W_]|/))")
-_MAY_BE_A_LABEL = re.compile(r"\n[ \r>*_!]*+\[(?!\[[\w ]*\]\] [^\W_])")  # a link by itself
+_HEADING = re.compile(r"(?:^|\n) {0,3}(?:#|(?:=+|-+)[ \t]*$)", re.M)
+_MAY_LEAD_INTO_LIST = re.compile(
+    r":(?![ *_]*+(?:[^\W_]|/))|(?:^|\n)[ \r>*_!]*+\[(?!\[[\w ]*\]\] [^\W_])"  # or a link alone
+)
+_PLAIN_LINE = re.compile(r"(?:[A-Za-z]|\[\[)[^:\n]*[\w \]),%-]{6}.")
+_PLAIN_BULLET = re.compile(r"[-*+] \S.*(?:\n+  .*)*+")
+_BEARS_ON_ALL = re.compile(  # names below it, even in a signature, bear on what is around them
+    rf"\n[^\w\n]*+_*+(?:{'|'.join(ATTENDEE_KEYS)})\b|{MAY_BE_MAIL.pattern}", re.I
+)
+_LEFT_OUT = "***"  # a rule, so that what it parts does not come to stand side by side
 
 
-def skimmed(text: str, wanted: Wanted) -> str:
+def skimmed(text: str, want: Want) -> str:
     """The text with the same line numbers."""
     parts = _GAP.split(text.replace("\r\n", "\n") if "\r" in text else text)
     stretches = parts[::2]
-    hits = wanted(stretches)
-    if not hits:
+    mentions, neighbours, alone = want(stretches)
+    if not (mentions or alone):
         return ""
-    if has_any(text, ("]:", "&#", "&colon")):
-        return text  # a link's definition bears on all of it, and an entity may be a colon
-    if MAY_LIST_ATTENDEES.search(lines := "\n" + text) or MAY_BE_MAIL.search(lines):
-        return text  # names below it, even in a signature, bear on what is around them
-    last, has_long_block = max(hits), has_any(text, _SPANS_BLANK_LINES)
-    is_introduced = False  # by a paragraph that may be its parent
+    # A link's definition bears on all of it, and an entity may be a colon.
+    if has_any(text, ("]:", "&#", "&colon")) or _BEARS_ON_ALL.search("\n" + text):
+        return text
+    last, has_long_block = max(mentions | alone), has_any(text, _SPANS_BLANK_LINES)
+    needed = 0  # more stretches, whatever they say
+    follows = in_list = is_introduced = is_parted = False
     for number, stretch in enumerate(stretches):
-        if number > last and not is_introduced:
+        is_bullet = stretch[1:2] == " " and stretch[0] in "-*+"
+        in_list &= is_bullet or not stretch[:1].isalpha()
+        follows = follows and bool(PRONOUN.match(stretch.lstrip("-*+>_ \t0123456789.)")))
+        is_needed = bool(needed) or follows or in_list or is_introduced
+        if number > last and not is_needed:
             del parts[2 * number :]
             break
-        breaks = stretch.count("\n") if "\n" in stretch else 0
-        is_heading = "#" in stretch[:4] or (breaks and _HEADING.search("\n" + stretch))
-        if number in hits and (is_heading or may_lead_in(stretch.rstrip())):
-            break  # what follows it may be a source
+        is_heading = ("#" in stretch or "\n" in stretch) and _HEADING.search(stretch)
+        if number in mentions and (is_heading or _may_lead_in(stretch.rstrip())):
+            break  # all that follows it may be a source
         if has_long_block and has_any(stretch, _SPANS_BLANK_LINES):
             break  # only the parser knows where that ends
-        introduces = (":" in stretch and _MAY_LEAD_INTO_LIST.search(stretch)) or (
-            "[" in stretch and _MAY_BE_A_LABEL.search("\n" + stretch)
-        )
-        if introduces or is_introduced:
-            is_introduced = bool(introduces) or not stretch[:1].isalpha() or "|" in stretch
-        elif not (is_heading or number in hits):
-            parts[2 * number] = "\n" * breaks
+        introduces = (":" in stretch or "[" in stretch) and _MAY_LEAD_INTO_LIST.search(stretch)
+        is_introduced = bool(introduces) or (is_introduced and not _is_prose(stretch))
+        needed -= bool(needed) and not (follows or in_list or is_introduced)
+        if number in mentions:
+            needed, follows, in_list = neighbours, True, in_list or not is_bullet
+        elif not (is_needed or is_heading or introduces or number in alone):
+            parts[2 * number] = ("" if is_parted else _LEFT_OUT) + "\n" * stretch.count("\n")
+            is_parted = True
+            continue
+        is_parted = False
     return "".join(parts)
+
+
+def _is_prose(stretch: str) -> bool:
+    return stretch[:1].isalpha() and "|" not in stretch
+
+
+def _may_lead_in(stretch: str) -> bool:
+    is_plain = is_sentence(stretch) and _PLAIN_LINE.fullmatch(stretch)
+    return not (is_plain or _PLAIN_BULLET.fullmatch(stretch))

@@ -4,15 +4,17 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice, pairwise
 from statistics import mode
 
 from msgspec import Struct
 
 from notesync.errors import UnreadableError
+from notesync.model.sources import Cells
 from notesync.model.withheld import Part
-from notesync.notes.markdown import Node, row
+from notesync.notes import column_dates
+from notesync.notes.markdown import Node, cells_of, row
 from notesync.privacy.text import marks, withholding
 from notesync.text import tidy
 from notesync.words import (
@@ -23,6 +25,8 @@ from notesync.words import (
 )
 
 _SAMPLE_ROWS = 40
+# A letter or two fit many code pages about as well, and most exports are in this one.
+_ODDS = {"Windows-1252": 1.15}
 _OTHER_COLUMNS = "name contact status owner date notes tags private".split()
 _USUAL_COLUMNS = frozenset((*CLIENT_KEYS, *DEAL_KEYS, *STAGE_KEYS, *VALUE_KEYS, *_OTHER_COLUMNS))
 
@@ -33,35 +37,57 @@ class Table(Struct):
     header_line: int
     columns: list[str]
     rows: list[Node] = []
+    known: list[tuple[int, Cells]] = []  # the rows that were read before, each with its line
     hidden: list[str] = []  # the text of the rows that are marked private
     withheld: list[Part] = []
+    unclear_dates: list[str] = []  # columns
 
 
-def read_table(data: bytes) -> Table:
-    import chardet
-
-    try:
-        text = data.decode(chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8")
-    except UnicodeDecodeError:
-        raise UnreadableError("It is not text.", "Export it again as CSV (UTF-8).") from None
+def read_table(data: bytes, known: Container[Cells] = ()) -> Table:
+    text = _decoded(data)
     records = list(_records(text, _delimiter(text), strict=True))
     if not records:
         return Table(1, [])
     header = _header_index(records[:_SAMPLE_ROWS])
     table = Table(*records[header])
     may_hide = marks.may_be_in(text)
-    columns = table.columns
-    for before, (line, values) in pairwise(records[header:]):
-        if values == columns or _opens_another_table(before, (line, values), columns):
-            columns = values  # the same ones are repeated on each page of an export
-            continue
-        node = row(line, columns, values)
-        if may_hide and marks.marks_row(node.cells):
-            table.hidden.append(node.text)
-            table.withheld.append(withholding.private_part(line, node.text))
-        else:
-            table.rows.append(withholding.masked_row(node, table.withheld))
+    for columns, rows in _parts(records[header:]):
+        table.unclear_dates += column_dates.spell_out(columns, [values for _, values in rows])
+        for line, values in rows:
+            cells = cells_of(columns, values)
+            if cells in known:
+                table.known.append((line, cells))
+            elif may_hide and marks.marks_row(cells):
+                table.hidden.append(row(line, cells).text)
+                table.withheld.append(withholding.private_part(line, table.hidden[-1]))
+            else:
+                table.rows.append(withholding.masked_row(row(line, cells), table.withheld))
     return table
+
+
+def _decoded(data: bytes) -> str:
+    import chardet
+
+    guesses = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data) or 1)
+    best = max(guesses, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"] or "", 1))
+    try:
+        return data.decode(best["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise UnreadableError("It is not text.", "Export it again as CSV (UTF-8).") from None
+
+
+def _parts(records: list[_Record]) -> Iterator[tuple[list[str], list[_Record]]]:
+    """The column names of each table in the file, or of each page of an export, and its rows."""
+    columns, rows = records[0][1], list[_Record]()
+    for before, record in pairwise(records):
+        if record[1] == columns:
+            continue
+        if _opens_another_table(before, record, columns):
+            yield columns, rows
+            columns, rows = record[1], []
+        else:
+            rows.append(record)
+    yield columns, rows
 
 
 def _records(text: str, delimiter: str, strict: bool = False) -> Iterator[_Record]:
@@ -71,7 +97,7 @@ def _records(text: str, delimiter: str, strict: bool = False) -> Iterator[_Recor
     line = 1
     try:
         for record in reader:
-            if any(values := [tidy(value) for value in record]):
+            if any(values := list(map(tidy, record))):
                 yield line, values
             line = reader.line_num + 1
     except csv.Error as error:

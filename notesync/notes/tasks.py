@@ -24,6 +24,7 @@ _BOXES = {
     "/": Progress.STARTED,
     ">": Progress.FORWARDED,
 }
+_ICONS = '"*bciIklpS'  # themes draw these as a quote, a star, a bookmark, a con, an idea, …
 _PLUGIN_TYPES = {
     "DONE": Progress.DONE,
     "CANCELLED": Progress.CANCELLED,
@@ -42,10 +43,11 @@ ROAM_MARK = re.compile(r"^\{\{(?:\[\[)?(TODO|DONE)(?:\]\])?\}\} ?")
 _ARCHIVES = {"archive", "archives", "archived", "archiv"}
 _WAITS = re.compile(r"[#@]waiting|^(?:\[.\] |[A-Z]+ )?(?:wait|waiting|awaiting|warten auf)\b", re.I)
 _WAITING_STATUS = re.compile(r"wait|blocked|delegated|warte", re.I)
+_STRUCK_OUT = re.compile("~~[^~]+~~")
 _DIGIT = re.compile(r"\d")
-_VALUE = r"\ufe0f?[ <\[]*((?:[^\W\d]{3,9}\.? )?\d[\w ,./-]{5,19})"
+_VALUE = r"\ufe0f?[ <\[\"']*((?:[^\W\d]{3,9}\.? )?\d[\w ,./-]{5,19})"
 _DUE = re.compile(
-    rf"(?:[📅📆🗓⏰]|\bdue::?|\bdue(?= )|@due\(|DEADLINE:|@\{{|\(@|@(?=\[)){_VALUE}", re.I
+    rf"(?:[📅📆🗓⏰]|\bdue::?|\bdue(?= )|@due\(|deadline::?|@\{{|\(@|@(?=\[)){_VALUE}", re.I
 )
 _SCHEDULED = re.compile(rf"(?:[⏳⌛]|\bscheduled::?){_VALUE}", re.I)
 _DONE = re.compile(rf"(?:✅|\bcompletion::|\bcompleted::|@completed\(|@done\(){_VALUE}", re.I)
@@ -91,13 +93,16 @@ def task_in(text: str, is_item: bool, plugins: TaskPlugins) -> Task | None:
     progress, waiting = KEYWORDS.get(mark[2]), bool(_WAITS.search(text))
     if not progress:
         box = next((box for box in plugins.boxes if box.symbol == mark[1]), None)
-        if plugins.global_filter not in text or (box and box.type == "NON_TASK"):
+        is_icon = box.type == "NON_TASK" if box else mark[1] in _ICONS
+        if is_icon or plugins.global_filter not in text:
             return None
         usual = _BOXES.get(mark[1], Progress.OPEN)
         # The plugin has no type for a forwarded task, and its themes call one TODO.
         unlisted = usual if not box or usual is Progress.FORWARDED else Progress.OPEN
         progress = _PLUGIN_TYPES.get(box.type if box else "", unlisted)
         waiting |= bool(box and _WAITING_STATUS.search(box.name))
+    if "~~" in text and progress is Progress.OPEN and _STRUCK_OUT.fullmatch(task_words(text)):
+        progress = Progress.CANCELLED
     if not _DIGIT.search(text):
         return Task(progress, waiting=waiting)
     done = _date(_DONE, text) if progress is Progress.DONE else None
@@ -143,16 +148,20 @@ def is_task_note(properties: "Properties", plugins: TaskPlugins) -> bool:
         return True
     if any(kind.lower() in ("task", "tasks") for kind in properties.plain("type")):
         return True
-    return "status" in properties and plugins.note_tag in map(str.lower, properties.plain("tags"))
+    key, value = plugins.note_mark
+    is_marked = value in map(str.lower, properties.plain(key))
+    return is_marked and (key != "tags" or plugins.key("status") in properties)
 
 
 def task_of_note(properties: "Properties", plugins: TaskPlugins) -> Task:
-    first, status = properties.first, properties.first("status")
-    done = date_in(first("completed", "completeddate", "completion", "done"))
+    first, key = properties.first, plugins.key
+    status = first(key("status"), "status")
+    done = date_in(first(key("completedDate"), "completed", "completeddate", "completion", "done"))
+    due = date_in(first(key("due"), *_DUE_KEYS, key("scheduled")))
     is_ticked = first("done", "completed", "completed?").lower() in YES
     is_done = done or is_ticked or status.lower() in plugins.done_statuses
     progress = Progress.DONE if is_done else progress_of(status)
-    task = Task(progress, date_in(first(*_DUE_KEYS)), done, is_waiting(status))
+    task = Task(progress, due, done, is_waiting(status))
     is_put_away = task.open and any(map(is_archive, properties.plain("tags")))
     return Task(Progress.ARCHIVED, task.due) if is_put_away else task
 

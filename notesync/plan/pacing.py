@@ -4,8 +4,9 @@ from notesync.config.settings import Timing
 from notesync.formats import is_note
 from notesync.model import DAY, HOUR, MINUTE
 from notesync.model.records import Echo, Record
-from notesync.model.sources import Source, SourceType
+from notesync.model.sources import SourceType
 from notesync.sources.changes import Edit, source_of
+from notesync.sources.exports import is_exported
 
 ECHO_SECONDS = 10
 ECHOES_HELD = 3
@@ -15,7 +16,7 @@ _RELIST_EVERY = 10 * MINUTE
 
 def wait_after(edits: list[Edit], timing: Timing) -> float:
     # A CSV file is saved whole. A table in a note is typed cell by cell, like its prose.
-    typed = any(not _is_exported(source_of(e)) and not _is_click(e) for e in edits)
+    typed = any(not is_exported(source_of(e)) and not _is_click(e) for e in edits)
     return max(timing.settle_seconds, timing.typing_seconds if typed else 0)
 
 
@@ -48,10 +49,6 @@ def echo_ends_at(record: Record) -> float:
     if relapses < 0:
         return 0.0
     return record.changed_at + (7 * DAY * 4.0 ** min(relapses - 1, 3) if relapses else MINUTE)
-
-
-def _is_exported(source: Source) -> bool:
-    return source.type is SourceType.ROW and not is_note(source.path)
 
 
 def _is_click(edit: Edit) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from notesync.model.calls import Trigger
-from notesync.model.sources import Change, Match, Source, SourceType
+from notesync.model.sources import Change, Match, Source, SourceType, sure
 from notesync.model.subjects import Subject
 from notesync.notes.block import OPEN_ITEM, lines_of
 from notesync.notes.tasks import task_words
@@ -71,7 +71,7 @@ class Preparer:
         subjects: Mapping[str, Subject],
         sources_of: Callable[[str], list[Source]],
     ) -> None:
-        self._vault, self._subjects, self._sources_of = vault, subjects, sources_of
+        self._vault, self._subjects, self._all_sources_of = vault, subjects, sources_of
         self._today = dt.date.fromtimestamp(vault.clock())
 
     def prep(self, path: str, summary: list[str]) -> Prep:
@@ -99,6 +99,9 @@ class Preparer:
             people,
             self._coming(sources),
         )
+
+    def _sources_of(self, path: str) -> list[Source]:
+        return sure(self._all_sources_of(path))
 
     def _last_contact(
         self, sources: list[Source], kind: str
@@ -133,7 +136,7 @@ class Preparer:
     def _changes(self, path: str, day: dt.date) -> Iterator[tuple[dt.date, Change]]:
         history = self._vault.store.history
         if basis := history.basis(path):
-            edits = diff(basis, self._sources_of(path))
+            edits = diff(sure(basis), self._sources_of(path))
             yield from ((self._today, describe(edit)) for edit in edits)
         for _, summary in islice(history.of(path), _MOST_VERSIONS):
             at = dt.date.fromtimestamp(summary.at)
@@ -197,7 +200,7 @@ class Preparer:
         return [
             path
             for path, sources in sorted(self._vault.store.sources.from_file(file).items())
-            if path in self._subjects and line in (None, *(s.line for s in sources))
+            if path in self._subjects and any(line in (None, s.line) for s in sure(sources))
         ]
 
     def _person(self, person: Subject) -> Person:

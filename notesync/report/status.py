@@ -132,7 +132,7 @@ def status(vault: Vault) -> Status:
         hidden=hidden_counts(vault),
         unknown_statuses=sorted(met - vault.settings.age_out_days.keys()),
         rescans=[RescanStatus(r.reason, moment(r.at), r.count) for r in store.journal.rescans()],
-        suggestions=KeptSuggestions(vault.folder).tally().count,
+        suggestions=KeptSuggestions(vault.folder).count(),
     )
 
 

@@ -2,14 +2,15 @@
 
 from msgspec import Struct
 
-from notesync.index.open_suggestions import open_suggestions
-from notesync.model.suggestions import Doubt, Example, Suggestion
+from notesync.index.suggestions import open_suggestions
+from notesync.model.sources import Doubt
+from notesync.model.suggestions import Example, Suggestion
 from notesync.vault import Vault
 
 _ALIAS = "Add the alias {name} to {subject}."
 _REMEDIES = {
     Doubt.FORMER_NAME: "Add the alias {name} to {subject}, so that every machine knows it.",
-    Doubt.ORDINARY_WORD: "Make it a link where you mean {subject}.",
+    Doubt.ORDINARY_WORD: "Make it a link where you mean {subject}, or dismiss it.",
     Doubt.SHARED_NAME: "Link to the note that you mean, or rename one of them.",
     Doubt.ROW: "Create a client note {name}, or give that alias to one that you have.",
     Doubt.NO_NOTE: "Create a note {name} among your people or clients.",
@@ -25,6 +26,10 @@ class Advice(Struct):
     files: int
     example: Example
     remedy: str
+
+    @property
+    def takes_alias(self) -> bool:
+        return self.doubt is Doubt.FORMER_NAME or self.doubt not in _REMEDIES
 
 
 class Suggested(Struct):

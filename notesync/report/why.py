@@ -28,6 +28,7 @@ class Feed(Struct):
     text: str
     matched: str
     flag: str
+    sure: bool
 
     @classmethod
     def of(cls, source: Source) -> "Feed":
@@ -41,6 +42,7 @@ class Feed(Struct):
             source.text,
             matched,
             source.flag_in_words,
+            source.is_sure,
         )
 
 

@@ -73,6 +73,7 @@ def _with_context(source: Source, other: Source) -> str:
     notes = [
         source.flag_in_words if source.flag != other.flag else "",
         f"under {' > '.join(source.above)}" if source.above and source.above != other.above else "",
+        ("sure" if source.is_sure else "possible") if source.is_sure != other.is_sure else "",
         f"in {source.title}" if source.title != other.title else "",
         f"dated {source.date}" if source.date and source.date != other.date else "",
     ]

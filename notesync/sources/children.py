@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from notesync.formats import without_suffix
 from notesync.notes import links
-from notesync.text import fold
+from notesync.text import fold, loose
 
 _FOLDER_NOTES = ("index", "_index", "readme")
 _SUFFIXES = set("ai com css edn html io js json net org py toml ts txt yaml yml".split())
@@ -25,7 +25,8 @@ def is_dotted(name: str) -> bool:
 def is_folder_note(path: str) -> bool:
     """`Tern/Tern.md` or `Tern/index.md`."""
     folder, _, name = _place(path).rpartition("/")
-    return bool(folder) and name in (folder.rpartition("/")[2], *_FOLDER_NOTES)
+    is_named_alike = loose(name) == loose(folder.rpartition("/")[2])
+    return bool(folder) and (is_named_alike or name in _FOLDER_NOTES)
 
 
 def is_index_note(path: str) -> bool:

@@ -2,50 +2,72 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from notesync.sources.near_words import NearWords
+from notesync.text import is_unspaced, loose, tidy, words
+from notesync.vocabulary import usage
 
-from notesync.sources.endings import stem
-from notesync.text import has_any, loose, tidy, words
-
-_LOWER = bytes(range(256)).lower()
-_MARKUP = b"*_\\-/."
-_SEPARATOR = re.compile("[-‐‑_.]")  # a tag may have one where the name has none
-_IN_A_DISGUISE = ("&", "((", "%%", "<!--", "![", "\\")
+_END = b"\0"  # of one text among several
+_AS_WORDS = bytes(n if n > 127 or not n or chr(n).isalnum() else 32 for n in range(256)).lower()
+_INSIDE_A_WORD = b"*\\"
 # An entity, an escape in YAML or TOML, a block reference, or a comment or an image inside a word.
-_DISGUISE = re.compile(r"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
+_DISGUISE = re.compile(rb"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
+_MOST_REMEMBERED = 100_000
 
 
 class Clues:
-    def __init__(self, names: Iterable[str], shortest: bool = False) -> None:
-        """However a name is linked, tagged or wrapped, its stems stay whole. One is looked for."""
-        spelled = (sorted(words(loose(name)) or name.split() or [""], key=len) for name in names)
-        clues = sorted({_bare([stem(each[0 if shortest else -1])]) for each in spelled})
-        self._is_blind = b"" in clues
-        finder = BytesAhoCorasick(list(filter(None, clues)), implementation=Implementation.DFA)
-        self._find = finder.find_matches_as_indexes
+    """Each distinct word of a vault is judged once, so a note costs one pass over its bytes."""
+
+    def __init__(self, names: Iterable[str], near: NearWords) -> None:
+        """However a name is linked, tagged or wrapped, its rarest word is there."""
+        spelled = {name: words(loose(name)) for name in names}
+        self._near, self._words = near, {"".join(each) for each in spelled.values()}
+        self._words.update(min(each, key=_commonness) for each in spelled.values() if each)
+        self._unspaced = [word for word in self._words if any(map(is_unspaced, word))]
+        self._signs = [name for name, each in spelled.items() if not each]
+        self._plain: set[bytes] = set()
+        self._clues: set[bytes] = set()
+
+    def are_in(self, data: bytes) -> bool:
+        return bool(self._clues_in(_as_words(data))) or self._may_hide_one(data)
 
     def among(self, texts: list[str]) -> set[int]:
         """The numbers of the texts that may have one of the names."""
-        whole = "\0".join(texts)
-        bare = _bare(map(unquote, texts) if "%" in whole else texts)
-        if self._is_blind or bare.count(0) != len(texts) - 1:
-            return set(range(len(texts)))
-        found, number, at = set(), 0, 0
-        if has_any(whole, _IN_A_DISGUISE):
-            found = {number for number, text in enumerate(texts) if _DISGUISE.search(text)}
-        for _, start, _ in self._find(bare):
-            number, at = number + bare.count(0, at, start), start
-            found.add(number)
-        return found
+        data = "\0".join(texts).encode()
+        if self._may_hide_one(data) or (spaced := _as_words(data)).count(_END) >= len(texts):
+            return {n for n, text in enumerate(texts) if self.are_in(text.encode())}
+        if not (clues := self._clues_in(spaced)):
+            return set()
+        parts = list(enumerate(spaced.split(_END)))
+        if len(clues) > 20:
+            return {n for n, part in parts if not clues.isdisjoint(part.split())}
+        return {n for clue in clues for n, part in parts if clue in part}
+
+    def _may_hide_one(self, data: bytes) -> bool:
+        has_sign = len(data.translate(None, b"&\\(%<!")) < len(data)
+        has_no_letter = self._signs and any(sign.encode() in data for sign in self._signs)
+        return bool(has_no_letter or (has_sign and _DISGUISE.search(data)))
+
+    def _clues_in(self, spaced: bytes) -> set[bytes]:
+        if len(self._plain) > _MOST_REMEMBERED:
+            self._plain.clear()
+        found = set(spaced.replace(_END, b" ").split()) - self._plain
+        for word in found - self._clues:
+            (self._clues if self._is_clue(word.decode(errors="replace")) else self._plain).add(word)
+        return found & self._clues
+
+    def _is_clue(self, typed: str) -> bool:
+        if typed.isascii():
+            return typed in self._words or bool(self._near.meant_by(typed))
+        folded = loose(tidy(typed))
+        is_near = any(word in self._words or self._near.meant_by(word) for word in words(folded))
+        return is_near or any(word in folded for word in self._unspaced)
 
 
-def _bare(texts: Iterable[str]) -> bytes:
-    """Folding is slow, and most texts of a note need only their ASCII letters lowered."""
-    encoded = [(text if text.isascii() else _folded(text)).encode() for text in texts]
-    return b"\0".join(encoded).translate(_LOWER, _MARKUP)
+def _commonness(word: str) -> tuple[int, int]:
+    return usage(word), -len(word)
 
 
-def _folded(text: str) -> str:
-    return loose(_SEPARATOR.sub("", tidy(text)))
+def _as_words(data: bytes) -> bytes:
+    return (unquote_to_bytes(data) if b"%" in data else data).translate(_AS_WORDS, _INSIDE_A_WORD)

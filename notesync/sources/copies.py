@@ -44,11 +44,11 @@ def without_copies(sources: Iterable[Source]) -> list[Source]:
             copies.append(source)
         else:
             kept.append(source)
-    pending: dict[tuple[_Words, str], list[_Copy]] = {}
+    pending: dict[tuple[_Words, str, bool], list[_Copy]] = {}
     for source in sorted(copies, key=_order):
         assert source.task
         # "Send the invoice" for two projects is two tasks.
-        alike = pending.setdefault((wording(source), tie_of(source.via)), [])
+        alike = pending.setdefault((wording(source), tie_of(source.via), source.is_sure), [])
         copy = _Copy(source, source.task, _place_of(source), (source.path, source.date))
         earlier = [each for each in alike if _is_copy(each, copy)]
         earlier = [each for each in earlier if each.place == copy.place] or earlier

@@ -2,6 +2,7 @@
 
 from notesync.model.sources import Source
 from notesync.sources import coming
+from notesync.sources.exports import place_of
 from notesync.text import fold, short_hash, words
 from notesync.words import CLIENT_KEYS, DEAL_KEYS, STAGE_KEYS
 
@@ -47,4 +48,4 @@ def next_step(row: Source) -> str:
 def key(row: Source) -> str:
     """It stays the same while the deal moves."""
     names = [value for column, value in sorted(row.cells) if column.lower() in _NAME_COLUMNS]
-    return short_hash(fold("\n".join([row.title, *(names or [row.cells[0][1]])])))
+    return short_hash(fold("\n".join([place_of(row), *(names or [row.cells[0][1]])])))

@@ -1,19 +1,20 @@
 """Whom one passage names, and where a paragraph of several lines passes from one to another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from notesync.model.sources import Match, Via
+from notesync.model.sources import Doubt, Match
 from notesync.notes import lead_ins
-from notesync.notes.lead_ins import Reach, key_of, label_of
-from notesync.notes.meeting_words import CLERICAL_KEYS
 from notesync.notes.node import Line, Node
-from notesync.sources.directory import Mentions
+from notesync.notes.outline import walk
 from notesync.sources.found import Found
 from notesync.sources.header import Header
-from notesync.text import is_sentence
+from notesync.sources.mentions import Mentions, all_of, merged, only_sure, passed_on
+from notesync.text import is_sentence, name_key
 
 
 class Entry(Struct):
@@ -21,24 +22,35 @@ class Entry(Struct):
 
     node: Node
     named: Mentions
+    lines: Sequence[Line] = ()
+
+    @property
+    def first_line(self) -> str:
+        return self.lines[0].text if self.lines else self.node.text
+
+    @property
+    def is_bold(self) -> bool:
+        return bool(self.lines) and self.lines[0].is_bold
 
 
 class Entries:
-    def __init__(self, found: Found, header: Header | None) -> None:
+    def __init__(self, found: Found, header: Header | None, nodes: list[Node]) -> None:
         """With no header it is a CSV file, whose first row may be no column names."""
-        self._directory, self._path, self._header = found.directory, found.path, header
+        self.directory, self._path, self._header = found.directory, found.path, header
+        self._nodes = nodes
 
     def of(self, node: Node, is_led: bool) -> list[Entry]:
         named = self.mentions(node)
         lines = self.lines(node) if node.lines else []
-        if not any(line.is_field for line in lines) and not (lines[1:] and (named or is_led)):
-            return [Entry(node, named)]
+        if not lines or not (any(x.is_field for x in lines) or (lines[1:] and (named or is_led))):
+            return [Entry(node, named, lines)]
         by_line = [(line, self._in_line(line)) for line in lines]
-        in_lines = {subject: how for _, each in by_line for subject, how in each.items()}
-        runs = list(self._runs(by_line))
-        if len(runs) == 1 or node.task or not named.keys() <= in_lines.keys():  # a name is wrapped
-            return [Entry(node, in_lines | named)]
-        entries = [Entry(node.cut_to(lines), named) for lines, named in runs]
+        in_lines = all_of(each for _, each in by_line)
+        runs = list(_runs(by_line))
+        is_wrapped = not only_sure(named).keys() <= only_sure(in_lines).keys()  # inside a name
+        if len(runs) == 1 or node.task or is_wrapped:
+            return [Entry(node, merged(in_lines, named), lines)]
+        entries = [Entry(node.cut_to(lines), named, lines) for lines, named in runs]
         for entry in entries[1:]:
             entry.node.is_set_off = False
         entries[-1].node.children = node.children
@@ -52,83 +64,91 @@ class Entries:
         ]
 
     def mentions(self, node: Node) -> Mentions:
-        directory = self._directory
         if not node.cells:
-            return directory.mentions(node.text, self._path)
-        found = directory.mentions(" | ".join(value for _, value in node.cells), self._path)
-        found = directory.in_row(node.cells) | found
+            return self.in_text(node.text)
+        found = self.in_text(" | ".join(value for _, value in node.cells))
+        found = merged(self.directory.in_row(node.cells), found)
         if not self._header:
             return found
-        columns = directory.mentions(" | ".join(column for column, _ in node.cells), self._path)
-        return dict.fromkeys(columns, Via(Match.COLUMN)) | found
+        columns = self.in_text(" | ".join(column for column, _ in node.cells))
+        return merged(passed_on(columns, Match.COLUMN), found)
+
+    def in_text(self, text: str) -> Mentions:
+        """A first name is surely that of the one person whom the note also names in full."""
+        found = self.directory.mentions(text, self._path)
+        if not found or not any(how.doubt is Doubt.FIRST_NAME for how in found.values()):
+            return found
+        namesakes: dict[str, list[str]] = {}
+        for subject, how in found.items():
+            if how.doubt is Doubt.FIRST_NAME and how.clue[0].isupper():
+                namesakes.setdefault(name_key(how.clue), []).append(subject)
+        for key, people in namesakes.items():
+            present = [person for person in people if person in self._named_in_full]
+            if len(present) == 1 and key not in lead_ins.SAY_NO_NAME:
+                how = replace(found[present[0]], doubt=None, clue="")
+                found = {s: h for s, h in found.items() if s not in people} | {present[0]: how}
+        return found
+
+    @cached_property
+    def _named_in_full(self) -> Mentions:
+        if not self._header:
+            return {}  # the rows of a table have nothing to do with each other
+        text = "\n".join([*self._header.texts, *(node.text for node in walk(self._nodes))])
+        return only_sure(self.directory.mentions(text, self._path))
+
+    def listed_under(self, node: Node) -> Mentions:
+        return all_of(map(self.mentions, node.children))
 
     def of_mail(self, mail: Node) -> Mentions:
         """Its sender's. One that was sent by no subject is its sole recipient's."""
         said = dict(mail.cells)
-
-        def named_in(*headers: str) -> Mentions:
-            text = " | ".join(said.get(header, "") for header in headers)
-            return self._directory.mentions(text, self._path)
-
         recipients = said.get("to", "")
         is_to_one = recipients.count("@") < 2 and not any(map(recipients.count, ",;"))
-        owners = named_in("from") or named_in("signature") or (named_in("to") if is_to_one else {})
-        return named_in("subject") | owners
+        found = self.in_text(said.get("subject", ""))
+        for text in (said.get("from", ""), said.get("signature", ""), recipients * is_to_one):
+            found = merged(found, owners := self.in_text(text))
+            if only_sure(owners):
+                break
+        return found
 
-    def is_name(self, text: str) -> object:
-        return self._directory.whole_name(text.strip())
+    def is_title(self, line: str) -> bool:
+        return lead_ins.is_short(line) and lead_ins.is_title(self.directory.shape_of(line))
 
-    def reach(self, entry: Entry, opens_section: bool) -> Reach:
-        """That of the farthest-reaching of its first line and its header lines."""
-        lines = self.lines(entry.node)
-        has_prose = not all(label_of(line.text) or line.is_field for line in lines[1:])
-        reaches = [Reach.NOTHING]
-        for line in lines:
-            if line.is_field:
-                is_label = line.text[:1] == "#" or self._reach(line) is Reach.SECTION
-                is_lead_in = is_label and opens_section and not entry.node.text
-                reaches.append(Reach.SECTION if is_lead_in else Reach.ATTACHED)
-            elif line is lines[0] or lead_ins.is_header_line(line.text):
-                reach = self._reach(line)
-                # With its text below it, a lead-in is a paragraph like any other.
-                reaches.append(min(reach, Reach.LIST) if has_prose and not line.is_bold else reach)
-        return max(reaches)
-
-    def _reach(self, line: Line) -> Reach:
-        return lead_ins.reach_of(line.text, line.is_bold, self.is_name)
+    def has_header_line(self, entry: Entry) -> bool:
+        texts = [line.text for line in entry.lines] or [entry.node.text]
+        return any(map(lead_ins.is_header_line, texts))
 
     def _in_line(self, line: Line) -> Mentions:
         if line.is_field and self._header:
             return self._header.mentions(line)
-        return self._directory.mentions(line.text, self._path)
-
-    def _runs(self, lines: list[tuple[Line, Mentions]]) -> Iterator[tuple[list[Line], Mentions]]:
-        run, so_far = [lines[0][0]], dict(lines[0][1])
-        for (before, _), (line, named) in pairwise(lines):
-            if not lead_ins.runs_on(before.text, line.text) and self._turns(
-                run, so_far, line, named
-            ):
-                yield run, so_far
-                run, so_far = [], {}
-            run.append(line)
-            so_far |= named
-        yield run, so_far
-
-    def _turns(self, run: list[Line], so_far: Mentions, line: Line, named: Mentions) -> bool:
-        """Whether the line is about something else than those above it."""
-        if lead_ins.opens_entry(line.text, line.is_bold) or is_clerical(run[0].text):
-            return True
-        if lead_ins.refers_back(line.text):
-            return False
-        if named and so_far:
-            return named.keys() != so_far.keys()
-        if named:
-            is_heading = not (line.is_field or lead_ins.is_header_line(line.text))
-            is_apart = label_of(line.text) or is_sentence(run[-1].text)
-            return is_clerical(line.text) or bool(is_heading and is_apart and self._reach(line))
-        is_roll_call = so_far and lead_ins.are_names(label_of(run[0].text), self.is_name)
-        return bool(is_roll_call and label_of(line.text)) and lead_ins.changes_topic(line.text)
+        return self.in_text(line.text)
 
 
-def is_clerical(text: str) -> bool:
-    return ":" in text[:40] and key_of(label_of(text)) in CLERICAL_KEYS
+def _runs(lines: list[tuple[Line, Mentions]]) -> Iterator[tuple[list[Line], Mentions]]:
+    run, named = [lines[0][0]], [lines[0][1]]
+    subjects = set(only_sure(named[0]))
+    for (before, _), (line, in_line) in pairwise(lines):
+        if not lead_ins.breaks_off(before.text) and _turns(run, subjects, line, only_sure(in_line)):
+            yield run, all_of(named)
+            run, named, subjects = [], [], set()
+        run.append(line)
+        named.append(in_line)
+        subjects.update(only_sure(in_line))
+    yield run, all_of(named)
+
+
+def _turns(run: list[Line], so_far: set[str], line: Line, named: Mentions) -> bool:
+    """Whether the line is about something else than those above it."""
+    if lead_ins.refers_back(line.text):
+        return False
+    if named and so_far:
+        return named.keys() != so_far
+    if line.text[0].islower() and not (is_sentence(run[-1].text) or lead_ins.label_of(line.text)):
+        return False  # a sentence was wrapped
+    if lead_ins.opens_entry(line.text, line.is_bold) or lead_ins.is_clerical(run[0].text):
+        return True
+    if line.is_field or lead_ins.is_header_line(line.text):
+        return False
+    is_labelled = bool(lead_ins.label_of(line.text)) and not lead_ins.follows_up(line.text)
+    is_roll_call = so_far and lead_ins.changes_topic(lead_ins.label_of(run[0].text))
+    return is_labelled and bool(named or is_roll_call) and not run[0].is_field

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from notesync.config.kinds import Kind
 from notesync.model.sources import Flag, Source
 from notesync.notes.links import WIKILINK
-from notesync.text import fold, short_hash
+from notesync.sources.exports import place_of
+from notesync.text import short_hash
 
 FINGERPRINT_CHARS = 12
 
@@ -27,7 +28,7 @@ def wording(source: Source) -> str:
 def source_id(source: Source) -> str:
     """It follows from the other fields alone, so an upgrade can work it out for a stored source."""
     task = f"{source.task.progress}{source.task.due}" if source.task else ""
-    place = f"{fold(source.title)}\x1e{source.date}"
+    place = f"{place_of(source)}\x1e{source.date}{'?' if source.via.doubt else ''}"
     return short_hash("\x1e".join((place, wording(source), task, source.flag_in_words)))
 
 

@@ -1,24 +1,30 @@
 """The sources that have been found in one file, and who else they reach through a tie."""
 
 import datetime as dt
+from collections.abc import Container
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.config.settings import Settings
-from notesync.model.sources import Cells, Match, Progress, Source, SourceType, Task, Via
+from notesync.model.sources import Cells, Doubt, Match, Progress, Source, SourceType, Task, Via
 from notesync.notes import links
-from notesync.notes.dates import date_in
+from notesync.notes.dates import date_in, opens_with_date
 from notesync.notes.tasks import is_archive, linked_day, typed_deadline
 from notesync.sources import rollover
 from notesync.sources.copies import telling_place, wording
-from notesync.sources.directory import Directory, Mentions
-from notesync.sources.fingerprint import source_id
+from notesync.sources.directory import Directory
+from notesync.sources.fingerprint import identified
+from notesync.sources.mentions import Mentions, doubted, merged, only_sure, passed_on
+from notesync.text import clip
 
 # What the overviews read, whoever it mentions. No path starts with a slash.
 AGENDA = "/agenda"
 PIPELINE = "/pipeline"
+STRANGERS = "/strangers"  # what `suggest` reads
 
+ABOVE_CHARS = 200
+_ANY = Via(Match.OVERVIEW)
 _NEED_THE_LEAD_IN = (Match.UNDER_LEAD_IN, Match.FOOTNOTE, Match.TIE)
 
 
@@ -44,7 +50,9 @@ class Found:
         self.directory, self.settings = directory, settings
         self.is_subject = path in directory.identities
         self.is_daily = False
+        self.is_diary = False  # its entries are about unrelated things
         self.date: dt.date | None = None  # the note's
+        self.is_named_for_date = False
         self.created: dt.date | None = None
         self.written: dt.date | None = None  # the day from which its "by Friday" is counted
         self.sources: dict[str, list[Source]] = {}
@@ -53,28 +61,20 @@ class Found:
         # In Logseq a slash is part of a page's name.
         return text if self.settings.editor.logseq else links.without_folders(text)
 
-    def with_ties(self, owners: Mentions, named: Mentions, is_news: bool) -> Mentions:
-        """With their clients, unless the passage is about some other client."""
+    def with_ties(self, owners: Mentions, heads: Container[str], is_news: bool) -> Mentions:
+        """With their clients: surely, of those that head the entry and share it with no client."""
         clients = self.directory.clients
         if not is_news or clients.keys().isdisjoint(owners):
             return owners
         identities = self.directory.identities
-        has_client = any(identities[s].kind == "client" for s in owners if s in identities)
-        tied = {
-            client: Via(Match.TIE, links.title_of(subject))
-            for subject in owners
-            if subject in clients
-            and (
-                not has_client
-                or (
-                    identities[subject].kind != "person"
-                    and (subject in named or subject == self.path)
-                )
-            )
-            for client in clients[subject]
-            if client != self.path
-        }
-        return tied | owners
+        sure = (identities[s].kind for s in only_sure(owners) if s in identities)
+        has_client, tied = "client" in sure, Mentions()
+        for subject in sorted(owners.keys() & clients.keys()):
+            is_apart = has_client and identities[subject].kind == "person"
+            via = passed_on({subject: owners[subject]}, Match.TIE, links.title_of(subject))
+            via = via if subject in heads and not is_apart else doubted(via, Doubt.IN_PASSING)
+            tied = merged(tied, {c: via[subject] for c in clients[subject] if c != self.path})
+        return merged(tied, owners)
 
     def is_news(self, text: str, above: Above, task: Task | None) -> bool:
         """What a subject's own note says without a date describes it, and is not passed on."""
@@ -100,7 +100,9 @@ class Found:
             lines = [*opening, *reversed(above.parents)]
         else:
             lines = opening if self.is_subject else []
-        return next(filter(None, (date_in(line[:40]) for line in lines)), None)
+            if not self.is_named_for_date:  # a `date` property is often that of the first entry
+                lines += filter(opens_with_date, reversed(above.parents))
+        return next(filter(None, (date_in(line[:40]) for line in lines)), None) if lines else None
 
     def emit(
         self,
@@ -112,20 +114,31 @@ class Found:
         task: Task | None = None,
         cells: Cells = (),
     ) -> None:
-        dated_by_lead_in = Above(above.with_lead_ins, above.with_lead_ins)
-        made: dict[bool, Source] = {}
-        has_lead_in = len(above.with_lead_ins) > len(above.parents)
+        made: dict[tuple[object, ...], Source] = {}
         for subject, via in readers.items():
-            is_led = has_lead_in and via.match in _NEED_THE_LEAD_IN
-            if is_led not in made:
-                place = dated_by_lead_in if is_led else above
-                made[is_led] = self._source(kind, line, text, place, task, cells)
-            own = subject == self.path and kind is SourceType.PASSAGE
-            copy = replace(made[is_led], type=SourceType.NOTE if own else kind, via=via)
-            self.sources.setdefault(subject, []).append(copy)
+            parents = above.with_lead_ins if via.match in _NEED_THE_LEAD_IN else above.parents
+            if via.match is Match.NEARBY:  # it is judged beside the passage that it may continue
+                parents, via = (*parents, self.as_parent(via.detail)), replace(via, detail="")
+            if not (source := made.get(key := (parents, not via.doubt))):
+                place = Above(parents, parents)
+                source = made[key] = self._source(kind, line, text, place, task, cells, via)
+            is_own = subject == self.path and kind is SourceType.PASSAGE
+            if is_own or source.via is not via:
+                source = replace(source, type=SourceType.NOTE if is_own else kind, via=via)
+            self.sources.setdefault(subject, []).append(source)
+
+    def as_parent(self, text: str) -> str:
+        return text and clip(self.spelled(text), ABOVE_CHARS)
 
     def _source(
-        self, kind: SourceType, line: int, text: str, above: Above, task: Task | None, cells: Cells
+        self,
+        kind: SourceType,
+        line: int,
+        text: str,
+        above: Above,
+        task: Task | None,
+        cells: Cells,
+        via: Via,
     ) -> Source:
         own_date = self._own_date(text, above)
         source = Source(
@@ -137,11 +150,21 @@ class Found:
             self.title,
             own_date or self.date or self.created,
             above.parents,
+            via,
             task=task,
             cells=cells,
             dates_itself=bool(own_date),
         )
-        return replace(source, id=source_id(source))
+        return identified(source)
+
+    def add_stranger(
+        self, name: str, doubt: Doubt, line: int, text: str, cells: Cells = ()
+    ) -> None:
+        via = Via(Match.NAME, "", doubt, name)
+        source = Source(
+            "", SourceType.PASSAGE, self.path, line, text, self.title, via=via, cells=cells
+        )
+        self.sources.setdefault(STRANGERS, []).append(identified(source))
 
     def keep_for_rollover(
         self, owners: Mentions, line: int, text: str, above: Above, task: Task, lead: str
@@ -149,7 +172,7 @@ class Found:
         """Of a task that names no subject. Under any other topic, it is not bare."""
         is_bare = self.is_daily and not telling_place(*above.with_lead_ins, lead)
         if owners or is_bare:
-            source = self._source(SourceType.TASK, line, text, above, task, ())
+            source = self._source(SourceType.TASK, line, text, above, task, (), _ANY)
             if source.date and wording(source):
                 kept = self.sources.setdefault(rollover.key_of(source), [])
                 kept.append(rollover.with_owners(source, owners))
@@ -157,9 +180,5 @@ class Found:
     def with_agenda(self, readers: Mentions, task: Task) -> Mentions:
         is_listed = task.due or task.progress is Progress.DONE
         if is_listed and any(kind.at for kind in self.settings.kinds.values()):
-            return {AGENDA: Via(Match.OVERVIEW)} | readers
+            return {AGENDA: _ANY} | readers
         return readers
-
-
-def without(mentions: Mentions, others: Mentions) -> Mentions:
-    return {subject: how for subject, how in mentions.items() if subject not in others}

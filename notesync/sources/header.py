@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from notesync.model.sources import Cells, Match, SourceType, Via
+from notesync.model.sources import Cells, Doubt, Match, SourceType, Via
+from notesync.notes import links
 from notesync.notes.block import headline_of
-from notesync.notes.lead_ins import key_of
+from notesync.notes.lead_ins import is_header_line, key_of
 from notesync.notes.meeting_words import CLERICAL_KEYS
 from notesync.notes.node import Line
 from notesync.notes.note import Note
 from notesync.notes.properties import Field, Properties, field_in
 from notesync.notes.tasks import task_of_note
-from notesync.sources.directory import Mentions
-from notesync.sources.found import TOP, Above, Found, without
+from notesync.sources.found import TOP, Above, Found
+from notesync.sources.mentions import Mentions, doubted, merged, only_sure, passed_on, without
 from notesync.text import fold
 
 _LABEL_KEYS = ("type", "category", "categories", "status", "aliases", "alias")
@@ -72,28 +73,42 @@ class Header:
             whole[note.path] = Via(Match.OWN)
         elif not note.is_daily:
             titled = self._directory.mentions(note.title, note.path)
-            whole |= self._outright(properties) | dict.fromkeys(titled, Via(Match.TITLE))
+            whole = merged(merged(self._by_folder(), whole), self._outright(properties))
+            whole = merged(whole, passed_on(titled, Match.TITLE))
         for each in properties:
             named, in_passing = self._in_property(each)
             if found.is_subject:
                 # Of another subject, only the tie and its status count.
-                self._emit(named | in_passing, [each, *(s for s in status if s != each)])
+                self._emit(merged(in_passing, named), [each, *(s for s in status if s != each)])
             else:
-                self._emit(without(named | in_passing, whole), [each])
-        if len(whole) == 1 and self._head is not note.properties:
-            self.has_all_fields, properties = whole, self._content(note.properties)
+                self._emit(without(merged(in_passing, named), whole), [each])
+        if len(only_sure(whole)) == 1 and self._head is not note.properties:
+            self.has_all_fields, properties = only_sure(whole), self._content(note.properties)
         if note.is_task:
             self._emit_task(whole, properties)
         else:
             self._emit(found.with_ties(whole, whole, not found.is_subject), properties)
         return whole
 
+    @property
+    def texts(self) -> list[str]:
+        return [
+            self._note.title,
+            *(v for each in self._note.properties.values() for v in each.values),
+        ]
+
+    def _by_folder(self) -> Mentions:
+        """One that is named for a subject, as "Tern notes" is."""
+        folder = links.decoded(self._note.path.rpartition("/")[0].rpartition("/")[2])
+        named = self._directory.mentions(folder, self._note.path)
+        return doubted(passed_on(named, Match.FOLDER), Doubt.NEARBY)
+
     def mentions(self, line: Line) -> Mentions:
         """Of a field in the body."""
         found: Mentions = {}
         for each in self._of_lines([line]):
             named, in_passing = self._in_property(each)
-            found |= named | in_passing
+            found = merged(found, merged(in_passing, named))
         return found
 
     def emit_fields(self, readers: Mentions, lines: Iterable[Line], above: Above) -> None:
@@ -115,26 +130,27 @@ class Header:
     def _outright(self, properties: list[_Property]) -> Mentions:
         named: Mentions = {}
         for each in reversed(properties):
-            named |= self._in_property(each)[0]
+            named = merged(named, self._in_property(each)[0])
         return named
 
     def _in_property(self, each: _Property) -> tuple[Mentions, Mentions]:
         """The subjects that it names outright, and those that it mentions in passing."""
         directory, path, key = self._directory, self._note.path, each.key
         named: set[str | None] = set()
-        in_passing = set(directory.mentions(key, path) if " " in key else ())
+        said = directory.mentions(key, path) if " " in key else {}
         for value in dict.fromkeys(each.values):
             if key in ("tags", "tag"):
                 named.add(directory.tagged(value))
             if key not in _LABEL_KEYS or "[[" in value:
                 named.update(directory.named_by(key, value, path))
-                in_passing.update(directory.mentions(value, path))
+                said = merged(said, directory.mentions(value, path))
+        outright = dict.fromkeys(sorted(filter(None, named - {path})), Via(Match.PROPERTY, key))
+        passing = passed_on({s: said[s] for s in sorted(said) if s != path}, Match.PROPERTY, key)
         if key in _NAMING_KEYS:
-            named.update(in_passing)
-        how = Via(Match.PROPERTY, key)
-        outright = dict.fromkeys(sorted(filter(None, named - {path})), how)
-        passing = dict.fromkeys(sorted(in_passing - {path}), how)
-        return ({}, outright | passing) if outright and self._is_aside(key) else (outright, passing)
+            outright = merged(passing, outright)
+        elif passing and is_header_line(key):
+            outright = merged(doubted(passing, Doubt.IN_PASSING), outright)
+        return ({}, merged(passing, outright)) if self._is_aside(key) else (outright, passing)
 
     def _is_aside(self, key: str) -> bool:
         key = key_of(key)
@@ -156,7 +172,7 @@ class Header:
 
     def _emit_task(self, owners: Mentions, properties: list[_Property]) -> None:
         note, found = self._note, self._found
-        title = note.properties.first("title") or note.title
+        title = note.properties.first(note.settings.editor.tasks.key("title")) or note.title
         task = found.completed(
             task_of_note(note.properties, note.settings.editor.tasks), title, TOP
         )

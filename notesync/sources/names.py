@@ -52,12 +52,14 @@ _ANYONE, _PEOPLE, _OTHERS = (True, False), (True,), (False,)
 _RULES = [
     (whom, re.compile(pattern, re.I), result, origin)
     for whom, pattern, result, origin in (
+        (_ANYONE, r"^\d{12,14}[ _-]+|[ _-]+\d{12,14}$", "", Origin.DERIVED),  # a Zettelkasten id
         (_ANYONE, r"^(?:[^\w(\"“]+|\d{1,3}(?:\.\d+)? ?[-.)] )(?=\w)", "", Origin.DERIVED),  # @, 🚀
         (_PEOPLE, r"^\S+ [\"“(](\w+)[\"”)] (?=\w)", r"\1 ", Origin.DERIVED),  # Robert "Bob" Roy
         (_PEOPLE, r" (?:[\"“(]\w+[\"”)]|\w\.) (?=\w)", " ", Origin.DERIVED),  # Ann B. Roy
         (_ANYONE, r" \([^()]*\)$", "", Origin.DERIVED),  # Tern (UK)
         (_PEOPLE, rf"^(?:(?:{_TITLES})\.? )+(?=\S+ )|,? (?:jr|sr|phd|md)\.?$", "", Origin.DERIVED),
         (_PEOPLE, r"^([^,]+), ([^,]+)$", r"\2 \1", Origin.DERIVED),  # Roy, Ann
+        (_PEOPLE, r"^(\w{2,}) ([^\W\dAI])\w+$", r"\1 \2", Origin.SHORTENED),  # Ann R
         (_OTHERS, rf",( (?:{_LEGAL})\.?)$", r"\1", Origin.DERIVED),  # Tern, Ltd.
         (_OTHERS, rf"(?:,? (?:& )?(?:{_LEGAL}|sp\. z o\.o)\.?){{1,3}}$", "", Origin.DERIVED),
         (_OTHERS, r"^株式会社 ?| ?(?:株式会社|有限公司)$|^\(주\) ?", "", Origin.DERIVED),
@@ -72,6 +74,7 @@ _RULES = [
 ]
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "æ": "ae"})
 _BRACKETED = re.compile(r"([^()]+) \(([^()]+)\)")
+_ZETTEL_ID = re.compile(r"\d{12,14}")
 _LONGEST_NAME = 100
 _MOST_HEADING_WORDS = 6
 _MOST_FORMER_NAMES = 3
@@ -85,6 +88,7 @@ def declared_names(note: Note, kind: str, name: str) -> tuple[str, ...]:
         names.append(note.title)  # as links have it: with an export's id, or Dendron's dots
     if " " not in name:
         names.append(tidy(re.sub("[-_]", " ", name)))  # orlen-bakery.md
+    names += filter(_ZETTEL_ID.fullmatch, properties.plain("id"))  # Zettlr links by it
     given, family = properties.first(*_GIVEN_NAME_KEYS), properties.first(*_FAMILY_NAME_KEYS)
     if kind == "person" and given and family:
         names.append(f"{given} {family}")

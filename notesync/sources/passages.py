@@ -6,35 +6,51 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from notesync.formats import without_suffix
-from notesync.model.sources import Match, Progress, SourceType, Task, Via
+from notesync.model.sources import Doubt, Match, Progress, SourceType, Task, Via
+from notesync.notes.dates import date_in, names_only_a_period
 from notesync.notes.mail import with_mails
 from notesync.notes.node import NO_EXTRAS, Node, Shape
 from notesync.notes.outline import walk
 from notesync.notes.tasks import is_waiting, progress_of
-from notesync.sources.directory import Mentions
 from notesync.sources.entries import Entries
-from notesync.sources.found import PIPELINE, TOP, Above, Found, without
+from notesync.sources.found import ABOVE_CHARS, PIPELINE, TOP, Above, Found
 from notesync.sources.header import Header
-from notesync.sources.sharing import Shared
-from notesync.sources.siblings import Owned, Siblings
-from notesync.text import clip, fold, is_sentence
+from notesync.sources.mentions import (
+    Mentions,
+    Shared,
+    all_of,
+    doubted,
+    merged,
+    only_sure,
+    passed_on,
+    without,
+)
+from notesync.sources.siblings import Owned, Siblings, nearby
+from notesync.text import fold, is_sentence
 from notesync.words import STAGE_KEYS
 
 Anchor = Callable[[str], str | None]  # the text of a Logseq block, by its id
 
 REFERENCE = re.compile(r"(?:\{\{embed \(|\()\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
 _WHOLE_CHARS = 600  # a longer passage is split, so that an edit does not send all of it again
-_ABOVE_CHARS = 200
-_UNDER = {Shape.SECTION: Via(Match.UNDER_HEADING), Shape.MAIL: Via(Match.MAIL)}
+_UNDER = {Shape.SECTION: Match.UNDER_HEADING, Shape.MAIL: Match.MAIL}
+_OPENING_CLAUSE = re.compile(r"(?:\[\[[^\]]*+\]\]|.){8,}?(?=[,.;:] | [-–—] |$)|.*")
 
 
 class Passages:
     def __init__(
-        self, found: Found, header: Header | None, anchor: Anchor, is_board: bool = False
+        self,
+        found: Found,
+        header: Header | None,
+        anchor: Anchor,
+        nodes: list[Node],
+        is_board: bool = False,
     ) -> None:
         self._found, self._header, self._anchor = found, header, anchor
-        self._directory, self._entries = found.directory, Entries(found, header)
+        self._directory, self._nodes = found.directory, nodes
+        self._entries = Entries(found, header, nodes)
         self._is_board = is_board
+        self._host: set[str] = set()  # the clients that the whole note is about
         self._keeps_pipeline = bool(found.settings.overview_kinds)
         self._shown: dict[int, Mentions] = {}  # who embeds the passage on each line
         self._footnotes: list[tuple[Node, Above]] = []
@@ -42,23 +58,32 @@ class Passages:
         self.embeds: dict[str, dict[str, Mentions]] = {}  # who reads each part of each note
 
     def show(self, node: Node, readers: Mentions) -> None:
-        self._shown.setdefault(node.line, {}).update(readers)
+        self._shown[node.line] = merged(self._shown.get(node.line, {}), readers)
 
-    def read(self, nodes: list[Node], whole: Mentions) -> None:
+    def read(self, whole: Mentions, is_short: bool = False) -> None:
         title = fold(self._found.title)
         body: list[Node] = []
-        for node in nodes:
+        for node in self._nodes:
             is_title = node.level == 1 and fold(node.text) == title
             for child in node.children if is_title and node.line in self._shown else ():
                 self.show(child, self._shown[node.line])
             body += node.children if is_title else [node]
-        self._visit(body, TOP, whole, {})
+        self._host = {s for s in only_sure(whole) if self._is_client(s)}
+        opener = next((node for node in walk(body) if not node.level), None)
+        if is_short and opener and opener.shape is not Shape.ITEM and not opener.task:
+            whole = merged(nearby(self._entries.mentions(opener), opener.text), whole)
+        self._visit(body, TOP, whole, {}, self._found.is_diary)
         citing, self._citing = self._citing, {}
         for footnote, above in self._footnotes:
             cited = citing.get(fold(footnote.footnote), [])
-            owners = {s: whole.get(s, Via(Match.FOOTNOTE)) for each in cited for s in each.owners}
-            above = above.led_by(self._as_parent(cited[0].node.text) if len(cited) == 1 else "")
-            self._visit([replace(footnote, footnote="")], above, owners if cited else whole, {})
+            owners = passed_on(all_of(each.owners for each in cited), Match.FOOTNOTE)
+            owners = merged(owners, {s: how for s, how in whole.items() if s in owners})
+            above = above.led_by(
+                self._found.as_parent(cited[0].node.text) if len(cited) == 1 else ""
+            )
+            self._visit(
+                [replace(footnote, footnote="")], above, owners if cited else whole, {}, True
+            )
 
     def _visit(
         self,
@@ -66,10 +91,11 @@ class Passages:
         above: Above,
         inherited: Mentions,
         covered: Mentions,
+        is_diary: bool,
         is_section: bool = False,
     ) -> None:
         """`inherited` subjects own every node. `covered` ones have it already, in its parent."""
-        siblings = Siblings(self._directory, self._entries, inherited, self._found.is_daily)
+        siblings = Siblings(self._entries, inherited, is_diary, is_section)
         lead = ""  # the paragraph that the bullets below it may belong to
         for node in with_mails(nodes):
             if node.shape is not Shape.ITEM or (node.is_set_off and is_sentence(lead)):
@@ -79,20 +105,22 @@ class Passages:
                 continue
             if "((" in node.text:
                 node.text = REFERENCE.sub(self._referenced, node.text)
-            entries = siblings.owned(node, is_section and node is nodes[0])
+            entries = siblings.owned(node)
             if node.line in self._shown:
                 for entry in entries:
-                    entry.owners = entry.owners | self._shown[node.line]
-                    entry.around = entry.around | self._shown[node.line]
-            told = self._tell(node, entries, above, covered, lead)
+                    entry.owners = merged(entry.owners, self._shown[node.line])
+                    entry.around = merged(entry.around, self._shown[node.line])
+            is_idle = not (node.task or node.cells or any(entry.owners for entry in entries))
+            told = covered if is_idle else self._tell(node, entries, above, covered, lead)
             if node.children:
                 last = entries[-1]
-                how = _UNDER.get(node.shape, Via(Match.UNDER_MENTION))
-                owners = dict.fromkeys(last.named, how) | last.around
+                how = _UNDER.get(node.shape, Match.UNDER_MENTION)
+                owners = _inherited(passed_on(last.named, how), last.around)
                 if node.level and _is_sentence(node.text):  # a rule, and so a lead-in's end
                     owners = {s: v for s, v in owners.items() if s in inherited or s in last.named}
-                below = self._led(above, last).under(self._as_parent(node.text))
-                self._visit(node.children, below, owners, told, node.level > 1)
+                below = self._led(above, last).under(self._found.as_parent(node.text))
+                is_day = is_diary or _is_a_day(node)
+                self._visit(node.children, below, owners, told, is_day, node.level > 1)
 
     def _tell(
         self, node: Node, entries: list[Owned], above: Above, covered: Mentions, lead: str
@@ -103,33 +131,58 @@ class Passages:
         # Whoever reads every line of a paragraph gets it in one piece.
         of_all = readers[0]
         for each in readers[1:]:
-            of_all = {subject: how for subject, how in of_all.items() if subject in each}
+            of_all = {
+                s: how
+                for s, how in of_all.items()
+                if s in each and bool(how.doubt) == bool(each[s].doubt)
+            }
         told = self._emit(node, entries[-1], of_all, self._led(above, entries[0]), task)
-        if task and not entries[0].named:
-            owners = {s: how for s, how in of_all.items() if s in self._directory.identities}
+        if task and not only_sure(entries[0].named):
+            owners = {
+                s: how for s, how in only_sure(of_all).items() if s in self._directory.identities
+            }
             text = self._found.spelled(node.text)
             self._found.keep_for_rollover(owners, node.line, text, above, task, lead)
         for entry, each in zip(entries, readers, strict=True):
             if entry.node is not node:
                 place = self._led(above, entry)
-                told |= self._emit(entry.node, entry, without(each, of_all), place, None)
+                told = merged(
+                    told, self._emit(entry.node, entry, without(each, of_all), place, None)
+                )
             if entry.node.lines or entry.node.extras is not NO_EXTRAS:
-                self._follow(entry, each | covered, above)
+                self._follow(entry, merged(each, covered), above)
         # A parent's text stops at a task, so what lies below one is not covered by it.
-        return told if task else told | covered
+        return told if task else merged(told, covered)
 
     def _readers(
         self, entry: Owned, above: Above, task: Task | None, covered: Mentions
     ) -> Mentions:
         found, node, readers = self._found, entry.node, entry.owners
-        if readers and self._directory.clients and (entry.named or entry.around):
+        if self._host and entry.named and not (entry.is_title or task or node.cells or node.level):
+            # In one client's note, another is named in passing.
+            guests = {s: readers[s] for s in entry.named if s not in entry.around}
+            guests = {s: how for s, how in guests.items() if self._is_client(s)}
+            readers = readers | doubted(guests, Doubt.IN_PASSING)
+        if not self._directory.clients.keys().isdisjoint(readers):
+            tied = {s: how for s, how in readers.items() if s in entry.named or s in entry.around}
             is_news = found.is_news(node.text, above, task)
-            readers = found.with_ties(entry.named | entry.around, entry.named, is_news) | readers
+            readers = merged(found.with_ties(tied, self._heads(entry), is_news), readers)
         if node.shape is Shape.ROW and self._keeps_pipeline and self._is_pipeline(node, above):
             readers = readers | {PIPELINE: Via(Match.OVERVIEW)}
         if task:
             return found.with_agenda(readers, task)
         return without(readers, covered) if covered else readers
+
+    def _is_client(self, subject: str) -> bool:
+        return self._directory.identities[subject].kind == "client"
+
+    def _heads(self, entry: Owned) -> set[str]:
+        """Those who head its entry, or stand in the clause that opens it."""
+        node, heads = entry.node, set(entry.around)
+        if node.cells or node.task or node.shape is Shape.MAIL:
+            return heads | entry.named.keys()
+        opening = _OPENING_CLAUSE.match(node.text[:ABOVE_CHARS]) if entry.named else None
+        return heads.union(self._entries.in_text(opening[0]) if opening else ())
 
     def _follow(self, entry: Owned, readers: Mentions, above: Above) -> None:
         """To the fields, footnotes and embeds of a passage."""
@@ -144,19 +197,16 @@ class Passages:
         targets = [target.partition("#") for _, target in node.extras.embeds]
         # Notes that are embedded side by side are not about each other.
         embedded = {self._directory.linked(without_suffix(name), path) for name, _, _ in targets}
-        subjects = [s for s in readers if s not in embedded and s in self._directory.identities]
+        subjects = {s: h for s, h in readers.items() if s not in embedded and s[0] != "/"}
         for name, _, part in targets if subjects else ():
             parts = self.embeds.setdefault(without_suffix(name.strip()), {})
-            parts.setdefault(part, {}).update(dict.fromkeys(subjects, Via(Match.EMBED)))
+            parts[part] = merged(parts.get(part, {}), passed_on(subjects, Match.EMBED))
 
     def _referenced(self, reference: re.Match[str]) -> str:
         return self._anchor(reference[1]) or ""
 
     def _led(self, above: Above, entry: Owned) -> Above:
-        return above.led_by(self._as_parent(entry.lead_in)) if entry.lead_in else above
-
-    def _as_parent(self, text: str) -> str:
-        return text and clip(self._found.spelled(text), _ABOVE_CHARS)
+        return above.led_by(self._found.as_parent(entry.lead_in)) if entry.lead_in else above
 
     def _is_pipeline(self, row: Node, above: Above) -> bool:
         names = (self._found.title, *above.parents[-1:])
@@ -208,9 +258,19 @@ class Passages:
         return {subject: how for subject, how in readers.items() if subject in owners}
 
 
+def _inherited(named: Mentions, around: Mentions) -> Mentions:
+    """Its children have it above them, and need no neighbour of it to be judged."""
+    return merged(named, {s: h for s, h in around.items() if not (h.doubt and s in named)})
+
+
+def _is_a_day(node: Node) -> bool:
+    """A heading that is only a date opens a day of a diary."""
+    return bool(node.level and date_in(node.text[:40])) and names_only_a_period(node.text, True)
+
+
 def _is_sentence(heading: str) -> bool:
     """A paragraph becomes a heading when a `---` rule follows it closely, and is still prose."""
-    return len(heading) > _ABOVE_CHARS or heading.endswith((".", "!", "。"))
+    return len(heading) > ABOVE_CHARS or heading.endswith((".", "!", "。"))
 
 
 def _child_lines(nodes: list[Node], indent: str) -> Iterator[str]:

@@ -3,24 +3,35 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from notesync.config.settings import Settings
-from notesync.model.sources import Match, Source, SourceType, Via
+from notesync.model.sources import Cells, Match, Source, SourceType, Via
+from notesync.notes import links
 from notesync.notes.node import Node, Shape
 from notesync.notes.note import Note
 from notesync.notes.outline import walk
+from notesync.notes.skim import NEIGHBOURS, Wanted
+from notesync.notes.table import Table
 from notesync.notes.tasks import KEYWORDS
-from notesync.sources.directory import Directory, Mentions
+from notesync.sources import strangers
+from notesync.sources.directory import Directory
 from notesync.sources.found import AGENDA as AGENDA
 from notesync.sources.found import PIPELINE as PIPELINE
 from notesync.sources.found import Found
 from notesync.sources.header import Header
+from notesync.sources.mentions import Mentions
 from notesync.sources.passages import Anchor, Passages
 
 # The note that a link's target means, given the path of the note that embeds it.
 Embedded = Callable[[str, str], Note | None]
+# What each row of a table gave to each subject when it was last read.
+KnownRows = dict[Cells, dict[str, Source]]
 
 _MAY_BE_LISTED = re.compile(rf"\||\[\\?.\\?\]|{'|'.join(KEYWORDS)}")  # a row or a task
+_SHORT_NOTE_CHARS = 1500
 
 
 class Extractor:
@@ -34,10 +45,18 @@ class Extractor:
         self.directory, self.settings = directory, settings
         self._anchor, self._embedded = anchor, embedded
 
-    def from_table(self, path: str, rows: list[Node]) -> dict[str, list[Source]]:
+    def from_table(self, path: str, table: Table, known: KnownRows) -> dict[str, list[Source]]:
+        rows = table.rows
         found = Found(path, self.directory, self.settings)
         owners = dict.fromkeys(self.directory.folder_owners(path), Via(Match.FOLDER))
-        Passages(found, None, self._anchor).read(rows, owners)
+        Passages(found, None, self._anchor, rows).read(owners)
+        self._find_strangers(found, rows)
+        for line, cells in table.known:
+            for subject, source in known[cells].items():
+                same = source if source.line == line else replace(source, line=line)
+                found.sources.setdefault(subject, []).append(same)
+        for sources in found.sources.values() if table.known else ():
+            sources.sort(key=attrgetter("line"))
         return found.sources
 
     def from_note(self, note: Note) -> dict[str, list[Source]]:
@@ -65,33 +84,48 @@ class Extractor:
         found = Found(note.path, self.directory, self.settings)
         found.date, found.created = note.date, None if found.is_subject else note.created
         found.is_daily, found.written = note.is_daily, None if found.is_subject else note.written
+        found.is_diary, found.is_named_for_date = note.is_diary, bool(note.date_in_name)
         header = Header(note, found)
         whole = header.read()
-        wanted = partial(self._wanted, note.is_daily)
-        outline = note.outline if whole or shown or note.groups else note.skim(wanted)
-        if self.directory.first_names:
-            values = (value for each in note.properties.values() for value in each.values)
-            said = [note.title, *values, *(node.text for node in walk(outline.nodes))]
-            found.directory = self.directory.within(note.path, "\n".join(said))
-        passages = Passages(found, header, anchor, note.is_board)
-        for part, readers in shown.items():
-            for node in outline.part(part):
-                passages.show(node, readers)
+        is_short = not note.is_diary and len(note.text) - note.front.body_start < _SHORT_NOTE_CHARS
+        is_all_wanted = whole or shown or note.groups
+        outline = note.outline if is_all_wanted else note.skim(partial(self._want, note, is_short))
         nodes = outline.nodes
         for label in reversed(note.groups):
             nodes = [Node(Shape.SECTION, 0, label, nodes, level=2)]
-        passages.read(nodes, whole)
+        passages = Passages(found, header, anchor, nodes, note.is_board)
+        for part, readers in shown.items():
+            for node in outline.part(part):
+                passages.show(node, readers)
+        passages.read(whole, is_short)
         if whole and not found.is_subject and not any(map(found.sources.get, whole)):
             readers = found.with_ties(whole, whole, is_news=True)
             found.emit(readers, SourceType.PASSAGE, 1, note.title)  # its title is all that it says
+        self._find_strangers(found, nodes)
+        for line, stranger in strangers.in_properties(note.properties, self.directory):
+            found.add_stranger(*stranger, line, stranger[0])
         return found.sources, passages.embeds
 
-    def _wanted(self, is_daily: bool, stretches: list[str]) -> set[int]:
-        wanted = self.directory.clues.among(stretches)
-        if is_daily or self.settings.overview_kinds:
-            wanted.update(
-                n for n, stretch in enumerate(stretches) if _MAY_BE_LISTED.search(stretch)
-            )
-        if is_daily and any(_MAY_BE_LISTED.search(stretches[n]) for n in wanted):
-            wanted.update(range(max(wanted)))  # whose a task is depends on the lines above it
-        return wanted
+    def _find_strangers(self, found: Found, nodes: list[Node]) -> None:
+        for node in walk(nodes):
+            named = strangers.in_text(links.without_code(node.text), self.directory)
+            in_row = strangers.in_row(node.cells, found.path, self.directory) if node.cells else ()
+            for stranger in dict((*named, *in_row)).items():
+                found.add_stranger(*stranger, node.line, node.text, node.cells)
+
+    def _want(self, note: Note, is_short: bool, stretches: list[str]) -> Wanted:
+        mentions, listed = self.directory.clues.among(stretches), set[int]()
+        if is_short and mentions:
+            return Wanted(mentions, 0, set(range(len(stretches))))
+        if note.is_daily or self.settings.overview_kinds:
+            listed = {n for n, stretch in enumerate(stretches) if _MAY_BE_LISTED.search(stretch)}
+        for number in sorted(listed) if note.is_daily else ():
+            # Whose a task is depends on the paragraph above its list.
+            while number and stretches[number][:1] in "-*+" and number - 1 not in listed:
+                listed.add(number := number - 1)
+        listed.update(n for n, each in enumerate(stretches) if self._may_have_stranger(each))
+        return Wanted(mentions, 0 if note.is_diary else NEIGHBOURS, listed)
+
+    def _may_have_stranger(self, stretch: str) -> bool:
+        is_pipeline = "|" in stretch and "stage" in stretch.lower()
+        return is_pipeline or ("[[" in stretch and any(strangers.in_text(stretch, self.directory)))

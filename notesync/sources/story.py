@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Source, absent_from
+from notesync.model.sources import Source, absent_from, sure
 from notesync.notes import links
 from notesync.sources.fingerprint import whole_text
 from notesync.text import fold, likeness, short_hash, words
@@ -21,7 +21,7 @@ def has_notes(task: Source) -> bool:
 
 def is_bare_task(source: Source) -> bool:
     """An open item says all there is of it. What stands under a task, or is done, may be news."""
-    return bool(source.task and source.task.open) and not has_notes(source)
+    return bool(source.task and source.task.open) and source.is_sure and not has_notes(source)
 
 
 def story_of(reply: Reply, sources: Sequence[Source]) -> Reply:
@@ -78,7 +78,7 @@ def without_struck(story: Reply, struck: Sequence[Claim]) -> Reply:
 
 def tasks_hash(sources: Sequence[Source]) -> str:
     """It changes whenever the open items may."""
-    return short_hash("".join(sorted(s.id for s in sources if s.task and s.task.open)))
+    return short_hash("".join(sorted(s.id for s in sure(sources) if s.task and s.task.open)))
 
 
 def _unlike(some: Sequence[Source], others: Sequence[Source]) -> Iterator[Source]:
@@ -95,7 +95,11 @@ def _by_gist(sources: Sequence[Source]) -> dict[Hashable, list[Source]]:
 
 
 def _gist(source: Source) -> Hashable:
-    return fold(links.unlinked(_words(source))), None if source.task else source.date
+    return (
+        fold(links.unlinked(_words(source))),
+        source.is_sure,
+        None if source.task else source.date,
+    )
 
 
 def _words(source: Source) -> str:

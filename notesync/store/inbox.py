@@ -18,7 +18,7 @@ class Request(Struct, frozen=True):
     action: Literal["refresh", "retry", "undo", "alias"]
     paths: tuple[str, ...] = ()
     takes_over: str = ""  # the hand edit that a refresh lets go of, which is no later one
-    alias: str = ""  # to add to the note
+    aliases: tuple[str, ...] = ()  # one to add to each of the notes
 
 
 class Inbox:

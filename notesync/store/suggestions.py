@@ -3,20 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
-
-
-class Tally(Struct, frozen=True):
-    """Finding suggestions reads every note, so `status` shows what was found last."""
-
-    count: int = 0
-    files: str = ""  # a hash of the files as they then were
-
 
 class KeptSuggestions:
     def __init__(self, state_folder: Path) -> None:
-        self._dismissed, self._tally = state_folder / "dismissed", state_folder / "suggested.json"
+        self._dismissed, self._count = state_folder / "dismissed", state_folder / "suggested"
 
     def dismissed(self) -> set[str]:
         with suppress(FileNotFoundError):
@@ -27,11 +17,12 @@ class KeptSuggestions:
         with self._dismissed.open("a", encoding="ascii") as file:
             file.write(f"\n{suggestion_id}")  # the break comes first, to end a line that was torn
 
-    def tally(self) -> Tally:
-        with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(self._tally.read_bytes(), type=Tally)
-        return Tally()
+    def count(self) -> int:
+        """Counting goes through all sources, so `status` shows how many there were last."""
+        with suppress(OSError, ValueError):
+            return int(self._count.read_bytes())
+        return 0
 
-    def set_tally(self, tally: Tally) -> None:
+    def set_count(self, count: int) -> None:
         with suppress(OSError):  # a vault that has never run has no state folder
-            self._tally.write_bytes(msgspec.json.encode(tally))
+            self._count.write_bytes(b"%d" % count)

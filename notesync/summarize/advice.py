@@ -20,10 +20,10 @@ _FINISHED = "Task {} is closed now. Rewrite an old line that this settles, citin
 _IN_PART = 'To save the true part of a line, write it as a point with the source "old N".'
 _LAPSED = "A date in old line {} has passed. Tell it as past, or drop it."
 _LEFT_OUT = "Add any open matter of the sources that no old line has."
-_NO_NEWS = (
-    "There is no news. Unless an old line is untrue now, "
-    'reply {{"points":[],"keep":{},"headline":1}}'
-)
+_POSSIBLE_NEWS = "Source {} is new, and is news if it is about the subject."
+_NO_NEWS = "There is no news. Unless an old line is untrue now, "
+_UNLESS = "If it is not, "
+_KEEP_ALL = 'reply {{"points":[],"keep":{},"headline":1}}'
 _AGED = (
     "No source is new. Keep every old line, unless today's date has overtaken it: then say that "
     "the day has passed, or that nothing was noted since."
@@ -42,14 +42,17 @@ def on_old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     old = str(list(range(1, len(previous.standing) + 1))).replace(" ", "")
     tasks = {source.id for source in chosen.sources if assignment.is_open_item(source)}
     closed = {source.id for source in chosen.sources if source.task and not source.task.open}
-    news = "" if is_overview else numbers(previous.news - tasks - closed - previous.corrected)
+    possible = {source.id for source in chosen.sources if not source.is_sure}
+    told = previous.news - tasks - closed - previous.corrected - possible
+    news, maybe = "" if is_overview else numbers(told), numbers(previous.news & possible)
     lost, corrected = numbers(previous.resend - tasks), numbers(previous.corrected - tasks)
-    finished, lapsed = numbers(closed & previous.news), _lapsed(assignment, chosen)
+    finished, lapsed = numbers((closed - possible) & previous.news), _lapsed(assignment, chosen)
     room = assignment.contract.max_points + 1
     is_crowded = len(previous.lines) + 1 >= room and bool(news or is_overview)
     if news:
         yield _NEWS_WITHOUT_ROOM.format(news) if is_crowded else _NEWS.format(news, old)
     for sentence, which in (
+        (_POSSIBLE_NEWS, maybe),
         (_RETELL, lost),
         (_CORRECTED, corrected),
         (_FINISHED, finished),
@@ -57,7 +60,7 @@ def on_old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     ):
         if which:
             yield sentence.format(which)
-    if (news or finished or lapsed) and not previous.cited <= chosen.numbers.keys():
+    if (news or maybe or finished or lapsed) and not previous.cited <= chosen.numbers.keys():
         yield _IN_PART
     if is_crowded:
         yield _ROOM.format(room)
@@ -66,7 +69,7 @@ def on_old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
     if assignment.trigger is Trigger.AGE_OUT:
         yield _AGED
     elif not (news or lost or corrected or lapsed or is_overview):
-        yield _NO_NEWS.format(old)
+        yield (_UNLESS if maybe else _NO_NEWS) + _KEEP_ALL.format(old)
 
 
 def _lapsed(assignment: Assignment, chosen: Selection) -> str:

@@ -9,7 +9,7 @@ from notesync.config.kinds import Kind
 from notesync.model.calls import Trigger
 from notesync.model.records import Record
 from notesync.model.replies import Reply
-from notesync.model.sources import Source
+from notesync.model.sources import Source, sure
 from notesync.model.subjects import Subject
 from notesync.sources.changes import Edit, diff
 from notesync.sources.story import is_bare_task
@@ -49,6 +49,12 @@ class Assignment(Struct, frozen=True):
     @property
     def contract(self) -> Contract:
         return Contract.of(self.kind)
+
+    @property
+    def may_say_nothing(self) -> bool:
+        """Whether all that there is to tell may be about something else."""
+        told = [s for s in self.sources if not (s.is_properties or self.is_open_item(s))]
+        return bool(told) and not sure(told)
 
     def is_open_item(self, source: Source) -> bool:
         """Whether it is a task that code states, so that the model need not."""

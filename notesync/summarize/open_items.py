@@ -4,7 +4,7 @@ import datetime as dt
 from typing import NamedTuple
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Flag, Progress, Source
+from notesync.model.sources import Flag, Progress, Source, sure
 from notesync.notes.block import OPEN_ITEM
 from notesync.sources.story import reply_of, story_of
 from notesync.summarize.assignment import Assignment
@@ -58,7 +58,7 @@ def shown(reply: Reply, assignment: Assignment, is_digest: bool = False) -> Repl
 
 def open_items(assignment: Assignment, story: str, is_digest: bool) -> list[Claim]:
     """The next few tasks, and a count of the rest. With no story, a count of all leads them."""
-    tasks = [source for source in assignment.sources if source.task and source.task.open]
+    tasks = [source for source in sure(assignment.sources) if source.task and source.task.open]
     tasks.sort(key=_soonest_then_newest)
     listed = tasks
     if is_digest:  # it is worth its room only for what the note does not show already

@@ -112,7 +112,7 @@ class _Change(Struct, frozen=True):
         before, after = _words_of(old), _words_of(new)
         typed, retyped = (Counter(links.unlinked(each.text).split()) for each in (old, new))
         removed, added = " ".join(typed - retyped), " ".join(retyped - typed)
-        turns = (old.task, old.flag) != (new.task, new.flag) or (
+        turns = (old.task, old.flag, old.is_sure) != (new.task, new.flag, new.is_sure) or (
             before != after and bool(signals_in(f"{removed} {added}") & _TURNING)
         )
         adds_nothing = set(after) < set(before) or _is_respelled(before, after)

@@ -25,6 +25,11 @@ headline, or 1 if old line 1 stays it}}, where CLAIM is {_CLAIM}"""
 UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the sources alone."
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."
+_POSSIBLE = (
+    "A source marked possible may be about someone or something else: it has only that part of a "
+    "name, or stands after the line that it is under. Leave out what is not about the subject."
+)
+_NOTHING = 'If none is, reply {"points":[],"headline":{"sources":["1"],"text":""}}'
 _THINKING_ROOM = 3000  # it counts against the limit on tokens
 
 
@@ -35,6 +40,8 @@ def build(assignment: Assignment, chosen: Selection) -> Prompt:
         sources_part(assignment, chosen),
         request_part(assignment),
         _TASKS_ARE_LISTED if any(map(assignment.is_open_item, chosen.sources)) else "",
+        "" if all(source.is_sure for source in chosen.sources) else _POSSIBLE,
+        _NOTHING if assignment.may_say_nothing and not previous.standing else "",
         *advice.on_old_lines(assignment, chosen),
         _language(assignment, chosen),
         _corrections(assignment),

@@ -63,7 +63,7 @@ def select(
         is_own = source.type is SourceType.NOTE and not source.date
         is_churned = source.child and source.child.status == "churned"
         # Beside an update's news, the latest sources tell most. The old claims tell the rest.
-        lasting = (source.id in cited, is_open, is_own) if full else ()
+        lasting = (source.id in cited, is_open and source.is_sure, is_own) if full else ()
         first = is_own_properties(source), source.id in needed
         return *first, *lasting, not is_churned, source.date or dt.date.min
 

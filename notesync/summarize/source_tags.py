@@ -84,6 +84,7 @@ def _tag(source: Source, number: int, assignment: Assignment, chosen: Selection)
         "date": source.date and with_weekday(source.date),
         "under": " > ".join(clip(line, _CONTEXT_CHARS) for line in above if line != source.title),
         "through": source.via.match is Match.TIE and source.via.detail,
+        "possible": not source.is_sure and (source.via.clue or "yes"),
         "state": task and task.progress,
         "due": task and task.due,
         "flag": source.flag_in_words,

@@ -1,6 +1,7 @@
 """What is never read, judged by its name and its place."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from notesync.config.settings import Settings
@@ -25,7 +26,8 @@ class IgnoreRules:
 
     def for_folder(self, path: str) -> Notice | None:
         folded = fold(path)
-        if folded == "logseq" or folded.endswith(("logseq/bak", "logseq/version-files")):
+        is_config = folded == "logseq" and (self._root / path / "config.edn").exists()
+        if is_config or folded.endswith(("logseq/bak", "logseq/version-files")):
             return Notice(Treatment.IGNORED, "It is Logseq's own folder.")
         if folded.rpartition("/")[2] == "node_modules":
             return Notice(Treatment.IGNORED, "It holds program files.")
@@ -39,7 +41,7 @@ class IgnoreRules:
             return ignored
         if "conflict" in folded and _CONFLICT_COPY.search(folded):
             return Notice(Treatment.STRAY, "It is a sync-conflict copy. Merge it, then delete it.")
-        if folded.endswith(".excalidraw.md"):
+        if folded.endswith(".excalidraw.md") and self._has_drawing(path):
             return Notice(Treatment.IGNORED, DRAWING)
         # A hidden folder is entered when `include` may name something in it.
         entered = folders_above(path)[1:] if self._settings.include else []
@@ -75,6 +77,15 @@ class IgnoreRules:
             message = "It is a template folder." * bool(is_template)
         is_skipped = message and not self.hidden.is_included(path)
         return Notice(Treatment.IGNORED, message) if is_skipped else None
+
+    def _has_drawing(self, path: str) -> bool:
+        """By its start, since a drawing is often larger than a note may be."""
+        file = self._root / path
+        with suppress(OSError):
+            if file.is_file():  # a pipe would never answer
+                with file.open("rb") as opened:
+                    return b"excalidraw-plugin" in opened.read(4096)
+        return True
 
     def _as_twin(self, path: str) -> Notice | None:
         from notesync.watch.twins import original_beside

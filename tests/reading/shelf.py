@@ -7,6 +7,7 @@ from notesync.config.editor import Editor
 from notesync.config.settings import parse_settings
 from notesync.index.embeds import Embeds
 from notesync.index.parsed_file import ParsedFile
+from notesync.model.sources import sure
 from notesync.notes.links import title_of
 from notesync.sources.directory import Directory
 from notesync.sources.fingerprint import fingerprint
@@ -40,14 +41,20 @@ class Shelf:
         self.extracts = {each.path: each.extract(extractor) for each in readings}
         self.found = [extract.sources for extract in self.extracts.values()]
 
-    def sources(self, subject=CLIENT):
+    def all_sources(self, subject=CLIENT):
         return on_day((s for file in self.found for s in file.get(subject, ())), TODAY)
+
+    def sources(self, subject=CLIENT):
+        """The sure ones."""
+        return sure(self.all_sources(subject))
 
     def elsewhere(self, subject=CLIENT):
         return [source for source in self.sources(subject) if source.path != subject]
 
     def fingerprint(self, subject=CLIENT):
-        return fingerprint(self.settings.kinds[self.subjects[subject].kind], self.sources(subject))
+        return fingerprint(
+            self.settings.kinds[self.subjects[subject].kind], self.all_sources(subject)
+        )
 
     def notice(self, path=DAILY):
         return self.extracts[path].notice

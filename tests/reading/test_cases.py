@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from notesync.model.sources import sure
 from notesync.report.listing import listing
 
 # Written and labelled by a model that had not seen the code. Those named "near-" are near misses.
@@ -24,11 +25,12 @@ def faults_of(case, world):
     world.vault.look(None)
     if subject not in world.vault.store.subjects:
         return ["it is no subject"], []
-    text = "\n".join(source.text for source in world.vault.sources(subject))
+    sources = world.vault.sources(subject)
+    text, surely = ("\n".join(s.text for s in each) for each in (sources, sure(sources)))
     facts = facts_of(world, subject)
     wrong = [f"{k} = {facts.get(k)}" for k, v in case.get("facts", {}).items() if facts.get(k) != v]
     missed = [words for words in case["has"] if words not in text]
-    return missed + wrong, [words for words in case["lacks"] if words in text]
+    return missed + wrong, [words for words in case["lacks"] if words in surely]
 
 
 def test_the_share_of_labelled_cases_that_are_read_rightly(public_data, make_world):
@@ -41,7 +43,7 @@ def test_the_share_of_labelled_cases_that_are_read_rightly(public_data, make_wor
         misses |= {case["name"]: missed} if missed else {}
         leaks |= {case["name"]: leaked} if leaked else {}
     print(f"{len(lines) - len(misses | leaks)} of {len(lines)}\nmissed: {misses}\nleaked: {leaks}")
-    assert len(misses | leaks) <= len(lines) * 0.4
+    assert len(misses) <= len(lines) * 0.1 and not leaks
 
 
 @pytest.mark.parametrize("case", OWN_CASES, ids=itemgetter("name"))

@@ -74,7 +74,7 @@ def test_code_comments_and_lookalikes_are_no_mention(text):
         ("Rang the Old Mill", []),
     ],
 )
-def test_a_plain_name_counts_only_where_it_can_mean_nothing_else(text, mentioned):
+def test_a_plain_name_is_sure_only_where_it_can_mean_nothing_else(text, mentioned):
     shelf = Shelf(
         {
             CLIENT: "---\naliases: [OB Foods, Old Mill]\n---\n",
@@ -136,7 +136,7 @@ def test_a_title_or_the_subjects_own_folder_brings_the_whole_note(path):
         ("**[[Orlen Bakery]]**\n- [X] rye\n\nBoiler.", ["[[Orlen Bakery]]", "[x] rye"]),
         ("Orlen Bakery wrote:\n> Yes.\n\n> Unrelated.", ["Orlen Bakery wrote:\nYes."]),
         ("For Orlen Bakery:\n\n|Loaf|\n|-|\n|Rye|", ["For Orlen Bakery:\nLoaf: Rye"]),
-        ("Rang [[Orlen Bakery]]\n- [ ] Buy milk", ["Rang [[Orlen Bakery]]"]),
+        ("Rang [[Orlen Bakery]]\n\n- [ ] Buy milk", ["Rang [[Orlen Bakery]]"]),
         ("- {{query (and [[Orlen Bakery]] (task TODO))}}", []),
         ("> [!note] Orlen Bakery\n>\n> Rye.\n\nBoiler.", ["Orlen Bakery\nRye."]),
         ("[!note] Orlen Bakery left\n\nBoiler.", ["Orlen Bakery left"]),

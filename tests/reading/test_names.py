@@ -53,75 +53,76 @@ def titles(paths):
         ("Quarnby paid", "Quarnby GmbH"),
         ("rang quarnby", "Quarnby GmbH"),
         ("[[Quarnby]] and #quarnby", "Quarnby GmbH"),
-        ("Quarnby AG paid", ""),
-        ("Quarnby Football Club won", ""),
+        ("Quarnby Pilot Review", "Quarnby GmbH"),
+        ("Quarnbys Vertrag, or Qaurnby's", "Quarnby GmbH?"),
         ("Vellamo signed", "Vellamo Studios"),
         ("see vellamo_studios", "Vellamo Studios"),
         ("VellamoStudios signed", "Vellamo Studios"),
-        ("A week in Vellamo", ""),
         ("From: kai@mail.vellamo.example", "Vellamo Studios"),
         ("From: kai@notvellamo.example", ""),
         ("gardenlabs@gmail.com wrote", "Garden Labs"),
         ("kai@gmail.com sent https://x.example/other", ""),
-        ("Sat in the Garden", ""),
-        ("Heron paid", ""),
+        ("Garden paid", "Garden Labs?"),
+        ("Sat in the garden", ""),
+        ("Heron paid", "Heron Dental?, Heron Labs?"),
         ("desk@smiles.example wrote", "Heron Dental"),
         ("UWB's tender", "Upland Water Board (UWB)"),
         ("The Upland Water Board met", "Upland Water Board (UWB)"),
         ("Holt and Varga paid", "Holt & Varga (UK)"),
         ("HV paid", "Holt & Varga (UK)"),
-        ("hv cables from the UK", ""),
         ("Blue Door paid", "Blue Door"),
-        ("Nordkapp Fisk paid", "Nordkapp Fisk AS"),
-        ("Lotus is in bloom", ""),
-        ("Update Tarvo", "Tarvo"),
-        ("Royal Tarvo is a hotel. Cloud Tarvo is a novel.", ""),
-        ("Painted the blue door", ""),
+        ("Painted the blue door", "Blue Door?"),
         ("It was blue. Door locked.", ""),
+        ("Nordkapp Fisk paid", "Nordkapp Fisk AS"),
+        ("nordkapp paid", "Nordkapp Fisk AS?"),
+        ("Update Tarvo", "Tarvo"),
+        ("Lent [[Cloud Tarvo]]", "Tarvo?"),
         ("Sent the quote to Apple", "Apple"),
-        ("Apple pie, and an apple", ""),
+        ("Apple pie", "Apple?"),
+        ("Ate an apple", ""),
         ("Ondrik Tiles paid", "c-0042"),
         ("Read some Background", ""),
         ("Windlass is late", "Project Windlass"),
-        ("Oiled the windlass", ""),
-        ("Phoenix was hot", ""),
+        ("Phoenix was hot", "Project Phoenix?"),
         ("the website redesign is late", "Website Redesign"),
-        ("Got the green light", ""),
+        ("Website is down", ""),
         ("Jorg Muller rang", "Müller, Jörg"),
         ("joerg.mueller rang", "Müller, Jörg"),
-        ("Jörg Müllers Vertrag läuft aus", "Müller, Jörg"),
-        ("Jörg Müller-Lind rang", ""),
-        ("Rozmowa z Anną Kowalską o umowie", "Dr. Anna Kowalska"),
+        ("Jörg M. rang", "Müller, Jörg"),
+        ("Jörg K. Müller rang", "Müller, Jörg"),
+        ("jörg rang", "Müller, Jörg?"),
+        ("JM rang", "Müller, Jörg?"),
+        ("Jörg Müller-Lind rang", "Müller, Jörg?"),
+        ("Rozmowa z Kowalską o umowie", "Dr. Anna Kowalska?"),
         ("@akow approved", "Dr. Anna Kowalska"),
         ("@akowal and kai@akow.example", ""),
-        ("John Adams called", ""),
-        ("Встреча с Иваном Петровым завтра", "Иван Петров"),
+        ("Встреча с Петровым завтра", "Иван Петров?"),
         ("Lunch with Mark", "Mark"),
-        ("Mark says yes", "Mark"),
-        ("Mark the date, and read Mark Twain", ""),
-        ("Lunch with June", "June"),
-        ("Due by June, or 3 June", ""),
+        ("Mark says yes", "Mark?"),
+        ("mark the date", ""),
+        ("Lunch with June", "June?"),
+        ("Due on 3 June", ""),
         ("Ilse Roon rang", "p17"),
         ("A Buyer rang", ""),
     ],
 )
-def test_a_form_counts_only_where_it_means_the_subject(directory, text, meant):
-    assert titles(directory.mentions(text, "Day.md")) == meant
-    assert not meant or directory.clues.among([text])
+def test_a_form_is_sure_or_possible_by_its_letters(directory, text, meant):
+    found = sorted(directory.mentions(text, "Day.md").items())
+    assert ", ".join(titles([path]) + "?" * bool(how.doubt) for path, how in found) == meant
 
 
 @pytest.mark.parametrize(
-    ("note", "meant"),
+    ("note", "is_sure"),
     [
-        ("Met [[Müller, Jörg]].", "Müller, Jörg"),
-        ("Met Jörg Müller and Jörg Lind.", ""),
-        ("Met nobody.", ""),
+        ("Met [[Müller, Jörg]].", True),
+        ("Met Jörg Müller and Jörg Lind.", False),
+        ("Met nobody.", False),
     ],
 )
-def test_a_first_name_counts_beside_the_only_full_name(directory, note, meant):
-    local = directory.within("Day.md", f"{note}\nJörg is moving.")
-    assert titles(local.mentions("Jörg is moving.", "Day.md")) == meant
-    assert not directory.mentions("Jörg is moving.", "Day.md")
+def test_a_first_name_is_sure_beside_the_only_full_name(note, is_sure):
+    files = {**SUBJECTS, "People/Jörg Lind.md": "", "2031-03-04.md": f"{note}\n\nJörg is moving."}
+    source = Shelf(files).all_sources("People/Müller, Jörg.md")[-1]
+    assert (source.text, source.is_sure) == ("Jörg is moving.", is_sure)
 
 
 @pytest.mark.parametrize(

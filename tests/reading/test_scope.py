@@ -1,4 +1,4 @@
-"""How far a mention reaches. Each line that must be the client's says YES, and no other does."""
+"""How far a mention reaches. A line says YES if it is a sure source, MAY if a possible one."""
 
 import itertools
 import json
@@ -31,10 +31,13 @@ def shelf_of(files):
 def assert_owns(text, path=DAILY, subject=CLIENT, **others):
     files = {path: text} | {f"{name}.md": text for name, text in others.items()}
     number = itertools.count()  # or equal lines would be one source
-    files = {p: re.sub("YES", lambda _: f"YES{next(number)}", text) for p, text in files.items()}
-    said = "\n".join(source.text for source in shelf_of(files).sources(subject))
-    wanted = "".join(files.values()).count("YES")
-    assert (said.count("YES"), said.count("NOT")) == (wanted, 0), said
+    files = {p: re.sub("YES|MAY", lambda w: f"{w[0]}{next(number)}", t) for p, t in files.items()}
+    sources = shelf_of(files).all_sources(subject)
+    said = {grade: " ".join(s.text for s in sources if s.is_sure == grade) for grade in (1, 0)}
+    found = [*re.findall(r"(YES|MAY|NOT)(\d*)", said[1]), *re.findall("NOT", said[0])]
+    found += re.findall(r"(MAY)(\d+)", said[0])
+    wanted = re.findall(r"(YES|MAY)(\d+)", "".join(files.values()))
+    assert (sorted(map(str, found)), "MAY" in said[1]) == (sorted(map(str, wanted)), False), said
 
 
 @pytest.mark.parametrize(
@@ -45,7 +48,7 @@ def assert_owns(text, path=DAILY, subject=CLIENT, **others):
         "Call with @O\n- YES\n\n- [ ] NOT",
         "Call with @O\n- YES\nCall with @T\n- NOT",
         "Call with @O\n- YES\n\nNext steps:\n- [ ] YES\n\nShopping:\n- NOT",
-        "Call with @O\n\nIt is YES.\n\nAnd YES.\n\n---\n\nIt is NOT.",
+        "Call with @O\n\nIt is YES.\n\nAnd MAY.\n\n---\n\nIt is NOT.",
         "Call with @O\n\nIt is YES.\n---\nIt is NOT.",
         "Call with @O\n\nIt is YES.\n\n## Home\nIt is NOT.",
         "Call with @O\n\nIt is YES.\n\nCall with the plumber\n\nIt is NOT.",
@@ -66,13 +69,17 @@ def assert_owns(text, path=DAILY, subject=CLIENT, **others):
         "9am @O\n\nIt is YES.\n\n2pm dentist\n\nIt is NOT.",
         "10:00 Rang @O.\n- YES\n11:00 Gym\n- NOT",
         "Met @O\n- YES",
-        "Met @O\n\nThey said YES.\n\nThe knee is NOT well.",
+        "Met @O\n\nThey said MAY.\n\nThe knee is NOT well.",
         "@O wrote:\n\nIt is YES.\n\nIt is NOT.",
-        "Sent the invoice to @O.\n- NOT",
+        "Sent the invoice to @O.\n- YES\n\nIt is NOT.",
+        "Sent the invoice to @O.\n\n- NOT",
         "Sent the invoice to @O\n\nThe knee is NOT well.",
-        "Need to book a call with @O\n- NOT",
+        "Need to book a call with @O\n\nIt is NOT.",
         "Call @O\n\nThe knee is NOT well.",
         "- Call with @O\n- NOT",
+        "- @O rang\n- they say MAY\n- she says MAY\n- NOT\n- they are NOT",
+        "- Orlen says MAY\n  - and MAY\n- NOT",
+        "Call with Orlen\n- MAY\n\nIt is NOT.",
         "Call with @O went well\n\nThe knee is NOT well.",
         "Call with @O about the delayed order\n\nIt is YES.",
         "Site visit @O\n- YES\n  and YES\nGroceries\n- NOT",
@@ -97,18 +104,18 @@ def test_a_lead_in_travels_with_its_lines_and_leaves_the_own_note_as_it_was():
     [
         "client:: @O\n\nIt is YES.\n\n## More\nYES",
         "# Kickoff\nclient:: @O\n\nIt is YES.",
-        "It is NOT.\n\nclient:: @O\nfee:: YES\nYES\n\nIt is NOT.",
+        "It is NOT.\n\nclient:: @O\nfee:: YES\nYES\n\nIt is MAY.",
         "client:: @O\nYES\n\nclient:: @T\nNOT\n\nIt is NOT.",
         "client:: @O\nYES\nclient:: @T\nNOT",
         "## One\n#orlen-bakery\n\nYES.\n\n## Two\n#tern-pottery\n\nNOT.",
         "YES\n\n#clients/orlen bakery#",
-        "**Client:** @O\n\n## Scope\nYES\n\n## Personal\nNOT",
+        "**Client:** @O\n\n## Scope\nYES\n\n## Terms\nYES",
         "## Review with @O\nYES\n\n## Action items\n- [ ] YES\n\n## Hiring\nNOT",
-        "## Call with @O\nYES\n## Call with @T\nNOT\n## Action items\n- [ ] NOT",
+        "## Call with @O\nYES\n## Call with @T\nNOT\n## Action items\n- [ ] MAY",
         "## Attendees\n- @A\n\n## Notes\nYES",
         "Attendees:\n- @A\n\nIt is YES.",
         "---\nnotetaker: '@A'\n---\nNOT",
-        "Notetaker: @A\n\n- NOT",
+        "Notetaker: @A\n\n- MAY",
         "---\nfrom: Jo <jo@orlen.example>\n---\nYES",
     ],
 )
@@ -136,7 +143,7 @@ def test_a_meeting_that_is_named_for_its_day_is_no_daily_note(path):
         "---\nattendees: ['@A', '@B']\n---\n- YES\n- @B is NOT\n  - NOT\n- @A and @B are YES",
         "## @O and @T\n- YES\n- @T is NOT",
         "- Met @O and @T\n  - @O is YES\n  - @T is NOT\n  - YES",
-        "Tern Pottery: NOT\nOrlen Bakery: YES\nNext: YES\nGym: NOT",
+        "Tern Pottery: NOT\nOrlen Bakery: YES\nNext: YES\nGym: MAY",
         "@O is YES.\nThey left @T, YES.\n@T is NOT.",
         "@O says YES to a deal with\n@T, and YES.",
     ],
@@ -221,7 +228,9 @@ def test_a_broken_canvas_is_refused_with_its_reason():
     [
         (DAILY, "@A rang: YES.\n\n[[Ovens]] slips, YES.\n\n@B rang: NOT."),
         (DAILY, "Call with @A\n- YES"),
-        (DAILY, "## @T\n@A told them NOT."),
+        (DAILY, "- 1:1 with Kim: wants a raise, and thinks @A is MAY\n- Ada says MAY"),
+        ("Meetings/Call.md", "---\nclient: '@T'\n---\nThey fear @O, MAY.\n\n## @O\nYES"),
+        (DAILY, "## @T\n@A told them MAY."),
         (ADA, CAST[ADA] + "Has a dog, NOT.\n\n## 2031-03-01\nYES\n\n## Open\n- [ ] YES"),
         ("People/Cy Moss.md", "A cousin of @A, NOT."),
     ],
@@ -247,14 +256,14 @@ MEETING = "Meetings/2031-03-03 coffee.md"
         ("With @O, we eat well\n\n- NOT", DAILY),
         ("with Orlen Bakery and @B\n\n- YES\n\n## Prices\n- YES", MEETING),
         ("w/ @O\n- YES\n\n## Home\n- NOT", DAILY),
-        ("With @O gone, the shelf is empty\n\n- NOT", MEETING),
+        ("With @O gone, the shelf is empty\n\n- MAY", MEETING),
         ("Attendees: @O\n\n## Ovens\nYES.\n\n## Hiring\n- YES\n\n## Call with @T\nNOT.", MEETING),
         ("Attendees: @O\n\n## Ovens\nYES.\n\n## Hiring\nAttendees: Kim\n\nNOT.", MEETING),
         ("Attendees: @O\n\n## Hiring\nNOT.", DAILY),
         ("9.15am - @O, phone\nwants YES\n10.30am - school rang\nNOT well", DAILY),
         ("9.15 - @O\nYES\n9.45 - school rang\nNOT well", DAILY),
-        ("@O\n\nadding YES seats", MEETING),
-        ("@O\n\nGym: NOT today", MEETING),
+        ("@O\n\nadding MAY seats", MEETING),
+        ("@O\n\nGym: MAY today", MEETING),
         ("@O\n\nbuy NOT milk", DAILY),
         ("---\nrelated: '@O'\n---\nIt is NOT.", MEETING),
         ("---\nowner: '@O'\n---\nIt is NOT.", MEETING),
@@ -265,9 +274,28 @@ def test_the_head_of_a_note_or_an_entry_reaches_as_far_as_a_reader_takes_it(text
     assert_owns(text, path)
 
 
+LONG = "\n\n".join(f"Line {number} is NOT." for number in range(100))
+
+
 @pytest.mark.parametrize(
-    ("text", "count"), [("Todos are listed by date.", 0), ("my todos", 0), ("See [[Todos]].", 1)]
+    ("text", "path"),
+    [
+        (f"{LONG}\n\n@O is YES.\n\nIt is MAY.\n\nAnd MAY.\n\n{LONG}", MEETING),
+        (f"{LONG}\n\n- @O is YES\n- MAY\n  - MAY\n- MAY\n- NOT", MEETING),
+        (f"{LONG}\n\n@O is YES.\n\n## Next\nIt is NOT.", MEETING),
+        (f"{LONG}\n\n@O is YES.\n\n@T is NOT.\n\nIt is NOT.", MEETING),
+        (f"{LONG}\n\n- [ ] @O is YES\n- NOT", MEETING),
+        ("@O is YES.\n\nMAY.\n\nMAY.\n\n## More\nMAY.\n\n@T is NOT.", MEETING),
+        ("@O is YES.\n\nIt is NOT.", DAILY),
+        ("@O is YES.\n\nIt is NOT.", "Diary/Monday.md"),
+        (f"{LONG}\n\n## 2031-03-01\n@O is YES.\n\nIt is NOT.", "Log.md"),
+        ("It is MAY.", "Orlen notes/March.md"),
+    ],
 )
-def test_an_ordinary_word_is_as_ordinary_in_the_plural(text, count):
-    shelf = Shelf({CLIENT: "---\naliases: [Todos]\n---\n", DAILY: text})
-    assert len(shelf.elsewhere()) == count
+def test_what_follows_a_mention_is_possible_except_in_a_diary(text, path):
+    assert_owns(text, path)
+
+
+def test_a_possible_neighbour_comes_with_the_line_that_it_may_continue():
+    sources = shelf_of({DAILY: "- @O rang\n- they pay late"}).all_sources()
+    assert [s.above for s in sources if not s.is_sure] == [("[[Orlen Bakery]] rang",)]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from notesync.model.withheld import Kept, Part
-from notesync.notes.markdown import Node, row
+from notesync.notes.markdown import Node, cells_of, row
 from notesync.notes.properties import Properties, Property
 from notesync.notes.regions import Mark, Region
 from notesync.privacy.text import marks, secrets
@@ -45,7 +45,8 @@ def masked_row(node: Node, parts: list[Part]) -> Node:
     columns, values = zip(*node.cells, strict=True)
     results = list(secrets.masked_cells(columns, values))
     parts += (Part(node.line, what) for _, each in results for what in each)
-    return row(node.line, [*map(secrets.masked, columns)], [value for value, _ in results])
+    masked = [*map(secrets.masked, columns)], [value for value, _ in results]
+    return row(node.line, cells_of(*masked))
 
 
 def private_part(line: int, text: str) -> Part:

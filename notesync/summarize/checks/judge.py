@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from notesync.model.replies import Claim, Reply
-from notesync.model.sources import Source, SourceType
+from notesync.model.sources import Source, SourceType, sure
 from notesync.notes.dates import MONTHS
-from notesync.sources.story import reply_of
+from notesync.sources.story import NO_STORY, reply_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.doubts import Doubt, Doubts
 from notesync.summarize.checks.facts import Facts
@@ -64,6 +64,8 @@ class Judge:
 
     def judge(self, draft: Reply) -> Judgement:
         """Raises for a fault in the headline, since there is no summary without one."""
+        if self._assignment.may_say_nothing and not any(claim.text for claim in draft.claims):
+            return Judgement(NO_STORY, [], [])
         self._assignment.contract.check_least(draft)
         self._doubts = Doubts([*self.sources.values()], self._subject, draft.text)
         claims: list[Claim] = []
@@ -188,7 +190,7 @@ class Judge:
 
     def _news_left_out(self, claims: list[Claim]) -> list[Source]:
         headline, previous = claims[0], self._previous
-        told = [s for s in self._sent if not s.task and not s.is_properties]
+        told = [s for s in sure(self._sent) if not s.task and not s.is_properties]
         if previous.standing:
             news = [source for source in told if source.id in previous.news]
         else:

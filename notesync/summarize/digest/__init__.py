@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from notesync.config.kinds import CLAIM_CHARS, Kind
 from notesync.model.calls import Call
 from notesync.model.replies import Claim, Reply
+from notesync.model.sources import sure
 from notesync.sources.story import NO_STORY
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.contract import RejectedError
@@ -35,7 +36,7 @@ def attempt_digest(assignment: Assignment, call: Call) -> Result:
 def digest(assignment: Assignment) -> Reply:
     kind = assignment.kind
     write = roll_up if kind.built_from else agenda if kind.at else summary
-    headline, groups = write(assignment)
+    headline, groups = write(replace(assignment, sources=sure(assignment.sources)))
     if not headline:
         return NO_STORY
     text = shortened(plain(headline.text), min(kind.max_chars, CLAIM_CHARS)) or "No news."
