@@ -53,6 +53,11 @@ def is_everyday(word: str) -> bool:
     return usage(word) is Usage.COMMON and not is_less
 
 
+def is_common_phrase(key: str) -> bool:
+    """Such as "fresh start", and unlike "website redesign"."""
+    return all(times(word) >= _LEAST_COUNT[Usage.COMMON] for word in key.split())
+
+
 def least_usage(key: str) -> Usage:
     """Of the most unusual word in a name's key."""
     return min(map(usage, key.split()), default=Usage.COMMON)

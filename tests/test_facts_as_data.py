@@ -8,6 +8,7 @@ from notesync.health.self_check import check
 from notesync.mcp.disclosure import Disclosure
 from notesync.report.page import gather
 from notesync.sources.clues import Clues
+from notesync.sources.near_words import NearWords
 from notesync.summarize.providers import CallError
 from tests.reading.shelf import Shelf, beside_client
 from tests.world import CLIENT, DAILY
@@ -28,7 +29,7 @@ def test_the_quick_look_for_a_new_name_never_hides_an_escaped_one(spellings):
     name = "".join(spell(letter) for spell, letter in zip(spellings, NAME, strict=True))
     meeting, client = f'---\nclient: "{name}"\n---\nThey signed.\n', f"Clients/{NAME}.md"
     assert Shelf({client: "", "Meeting.md": meeting}).elsewhere(client)
-    assert Clues([NAME]).among([meeting]) and Clues([NAME], shortest=True).among([meeting])
+    assert Clues([NAME], NearWords([])).are_in(meeting.encode())
 
 
 def test_a_new_subject_gets_a_meeting_that_escapes_its_name(make_world):

@@ -21,9 +21,11 @@ from notesync.model.subjects import Treatment
 from notesync.notes.block import has_own_wikilink
 from notesync.notes.wrapping import is_wrapped_anew, wrapping_of
 from notesync.plan import record as transitions
+from notesync.privacy.places.git_boundary import withheld
 from notesync.privacy.withdrawal.discovery import Discovery
 from notesync.privacy.withdrawal.hidden_files import HiddenFiles
 from notesync.sources.changes import Edit, diff, source_of
+from notesync.sources.found import STRANGERS
 from notesync.sources.scope import Extractor
 from notesync.watch.scan import Scan
 
@@ -134,6 +136,8 @@ class Commit:
     def _update_sources(self, extract: Extract, old: dict[str, list[Source]]) -> None:
         store, path, notice = self.store, extract.path, extract.notice
         new = self.catalog.git.admitted(path, extract.sources)
+        if withheld(store, path).ignored_by:
+            new.pop(STRANGERS, None)  # it may hold what was taken out of sight
         was = store.notices[path].treatment if path in store.notices else None
         if extract.is_hidden and path in self.known and was is not Treatment.PRIVATE:
             self.hidden.whole.add(path)

@@ -202,7 +202,7 @@ class ParsedFile(Struct):
 def _known_rows(sources: Mapping[str, list[Source]]) -> KnownRows:
     known: KnownRows = {}
     for subject, rows in sources.items():
-        for row in rows:
+        for row in rows if subject != STRANGERS else ():
             known.setdefault(row.cells, {})[subject] = row
     return known
 

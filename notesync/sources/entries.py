@@ -29,6 +29,11 @@ class Entry(Struct):
         return self.lines[0].text if self.lines else self.node.text
 
     @property
+    def has_header_line(self) -> bool:
+        texts = [x.text for x in self.lines if not x.is_field] if self.lines else [self.node.text]
+        return any(map(lead_ins.is_header_line, texts))
+
+    @property
     def is_bold(self) -> bool:
         return bool(self.lines) and self.lines[0].is_bold
 
@@ -113,10 +118,6 @@ class Entries:
 
     def is_title(self, line: str) -> bool:
         return lead_ins.is_short(line) and lead_ins.is_title(self.directory.shape_of(line))
-
-    def has_header_line(self, entry: Entry) -> bool:
-        texts = [line.text for line in entry.lines] or [entry.node.text]
-        return any(map(lead_ins.is_header_line, texts))
 
     def _in_line(self, line: Line) -> Mentions:
         if line.is_field and self._header:

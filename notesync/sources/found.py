@@ -157,13 +157,10 @@ class Found:
         )
         return identified(source)
 
-    def add_stranger(
-        self, name: str, doubt: Doubt, line: int, text: str, cells: Cells = ()
-    ) -> None:
+    def add_stranger(self, name: str, doubt: Doubt, line: int) -> None:
+        """Its line is no source, so the state keeps nothing else of it."""
         via = Via(Match.NAME, "", doubt, name)
-        source = Source(
-            "", SourceType.PASSAGE, self.path, line, text, self.title, via=via, cells=cells
-        )
+        source = Source("", SourceType.PASSAGE, self.path, line, name, self.title, via=via)
         self.sources.setdefault(STRANGERS, []).append(identified(source))
 
     def keep_for_rollover(

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from notesync.formats import without_suffix
 from notesync.model.sources import Doubt, Match, Progress, SourceType, Task, Via
 from notesync.notes.dates import date_in, names_only_a_period
+from notesync.notes.lead_ins import is_header_line
 from notesync.notes.mail import with_mails
 from notesync.notes.node import NO_EXTRAS, Node, Shape
 from notesync.notes.outline import walk
@@ -33,6 +34,7 @@ Anchor = Callable[[str], str | None]  # the text of a Logseq block, by its id
 
 REFERENCE = re.compile(r"(?:\{\{embed \(|\()\(([0-9a-f-]{36})\)\)(?: ?\}\})?")
 _WHOLE_CHARS = 600  # a longer passage is split, so that an edit does not send all of it again
+_SHORT_NOTE_CHARS = 1500
 _UNDER = {Shape.SECTION: Match.UNDER_HEADING, Shape.MAIL: Match.MAIL}
 _OPENING_CLAUSE = re.compile(r"(?:\[\[[^\]]*+\]\]|.){8,}?(?=[,.;:] | [-–—] |$)|.*")
 
@@ -60,7 +62,7 @@ class Passages:
     def show(self, node: Node, readers: Mentions) -> None:
         self._shown[node.line] = merged(self._shown.get(node.line, {}), readers)
 
-    def read(self, whole: Mentions, is_short: bool = False) -> None:
+    def read(self, whole: Mentions) -> None:
         title = fold(self._found.title)
         body: list[Node] = []
         for node in self._nodes:
@@ -70,8 +72,10 @@ class Passages:
             body += node.children if is_title else [node]
         self._host = {s for s in only_sure(whole) if self._is_client(s)}
         opener = next((node for node in walk(body) if not node.level), None)
-        if is_short and opener and opener.shape is not Shape.ITEM and not opener.task:
-            whole = merged(nearby(self._entries.mentions(opener), opener.text), whole)
+        if opener and self._may_be_handed_over and _may_say_whose(opener):
+            named = self._entries.mentions(opener)
+            if named and sum(len(node.text) for node in walk(body)) < _SHORT_NOTE_CHARS:
+                whole = merged(nearby(named, opener.text), whole)
         self._visit(body, TOP, whole, {}, self._found.is_diary)
         citing, self._citing = self._citing, {}
         for footnote, above in self._footnotes:
@@ -84,6 +88,11 @@ class Passages:
             self._visit(
                 [replace(footnote, footnote="")], above, owners if cited else whole, {}, True
             )
+
+    @property
+    def _may_be_handed_over(self) -> bool:
+        """To whom it opens with. A table, a diary and a subject's own note never are."""
+        return bool(self._header) and not (self._found.is_diary or self._found.is_subject)
 
     def _visit(
         self,
@@ -160,7 +169,7 @@ class Passages:
         found, node, readers = self._found, entry.node, entry.owners
         if self._host and entry.named and not (entry.is_title or task or node.cells or node.level):
             # In one client's note, another is named in passing.
-            guests = {s: readers[s] for s in entry.named if s not in entry.around}
+            guests = {s: readers[s] for s in entry.named if s not in only_sure(entry.around)}
             guests = {s: how for s, how in guests.items() if self._is_client(s)}
             readers = readers | doubted(guests, Doubt.IN_PASSING)
         if not self._directory.clients.keys().isdisjoint(readers):
@@ -261,6 +270,12 @@ class Passages:
 def _inherited(named: Mentions, around: Mentions) -> Mentions:
     """Its children have it above them, and need no neighbour of it to be judged."""
     return merged(named, {s: h for s, h in around.items() if not (h.doubt and s in named)})
+
+
+def _may_say_whose(opener: Node) -> bool:
+    """The first of several bullets or rows does not, but a table of mail headers does."""
+    is_header = len(opener.cells) == 2 and is_header_line(opener.cells[0][1])
+    return is_header or (opener.shape is Shape.PARAGRAPH and not opener.task)
 
 
 def _is_a_day(node: Node) -> bool:

@@ -14,7 +14,7 @@ from notesync.sources.mentions import Mentions
 from notesync.sources.names import Form, Origin
 from notesync.sources.near_words import NearWords
 from notesync.text import fold, is_unspaced, loose
-from notesync.vocabulary import Usage, is_everyday, least_usage, usage
+from notesync.vocabulary import Usage, is_common_phrase, is_everyday, least_usage, usage
 from notesync.words import NEUTRAL_NEIGHBOURS
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -155,7 +155,7 @@ def _doubt(spot: Spot, entry: Entry) -> Doubt | None:
         is_initial = entry.kind == "person" and typed[-1].isupper()
         return None if is_rare or is_initial else Doubt.SHORT_FORM
     if " " in key:
-        is_a_phrase = typed.islower() and least_usage(key) is Usage.COMMON
+        is_a_phrase = typed.islower() and is_common_phrase(key)
         is_double_name = is_someone_else and spot.text[spot.end] == "-"
         return Doubt.ORDINARY_WORD if is_a_phrase or is_double_name else None
     return None if not is_someone_else and _is_the_name(spot, form) else Doubt.ORDINARY_WORD

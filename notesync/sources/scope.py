@@ -31,7 +31,6 @@ Embedded = Callable[[str, str], Note | None]
 KnownRows = dict[Cells, dict[str, Source]]
 
 _MAY_BE_LISTED = re.compile(rf"\||\[\\?.\\?\]|{'|'.join(KEYWORDS)}")  # a row or a task
-_SHORT_NOTE_CHARS = 1500
 
 
 class Extractor:
@@ -46,15 +45,17 @@ class Extractor:
         self._anchor, self._embedded = anchor, embedded
 
     def from_table(self, path: str, table: Table, known: KnownRows) -> dict[str, list[Source]]:
-        rows = table.rows
         found = Found(path, self.directory, self.settings)
         owners = dict.fromkeys(self.directory.folder_owners(path), Via(Match.FOLDER))
-        Passages(found, None, self._anchor, rows).read(owners)
-        self._find_strangers(found, rows)
+        Passages(found, None, self._anchor, table.rows).read(owners)
         for line, cells in table.known:
             for subject, source in known[cells].items():
                 same = source if source.line == line else replace(source, line=line)
                 found.sources.setdefault(subject, []).append(same)
+        if strangers.is_pipeline(table.columns):
+            for line, cells in (*table.known, *((row.line, row.cells) for row in table.rows)):
+                for stranger in strangers.in_row(cells, path, self.directory):
+                    found.add_stranger(*stranger, line)
         for sources in found.sources.values() if table.known else ():
             sources.sort(key=attrgetter("line"))
         return found.sources
@@ -87,9 +88,8 @@ class Extractor:
         found.is_diary, found.is_named_for_date = note.is_diary, bool(note.date_in_name)
         header = Header(note, found)
         whole = header.read()
-        is_short = not note.is_diary and len(note.text) - note.front.body_start < _SHORT_NOTE_CHARS
         is_all_wanted = whole or shown or note.groups
-        outline = note.outline if is_all_wanted else note.skim(partial(self._want, note, is_short))
+        outline = note.outline if is_all_wanted else note.skim(partial(self._want, note))
         nodes = outline.nodes
         for label in reversed(note.groups):
             nodes = [Node(Shape.SECTION, 0, label, nodes, level=2)]
@@ -97,13 +97,13 @@ class Extractor:
         for part, readers in shown.items():
             for node in outline.part(part):
                 passages.show(node, readers)
-        passages.read(whole, is_short)
+        passages.read(whole)
         if whole and not found.is_subject and not any(map(found.sources.get, whole)):
             readers = found.with_ties(whole, whole, is_news=True)
             found.emit(readers, SourceType.PASSAGE, 1, note.title)  # its title is all that it says
         self._find_strangers(found, nodes)
         for line, stranger in strangers.in_properties(note.properties, self.directory):
-            found.add_stranger(*stranger, line, stranger[0])
+            found.add_stranger(*stranger, line)
         return found.sources, passages.embeds
 
     def _find_strangers(self, found: Found, nodes: list[Node]) -> None:
@@ -111,11 +111,12 @@ class Extractor:
             named = strangers.in_text(links.without_code(node.text), self.directory)
             in_row = strangers.in_row(node.cells, found.path, self.directory) if node.cells else ()
             for stranger in dict((*named, *in_row)).items():
-                found.add_stranger(*stranger, node.line, node.text, node.cells)
+                found.add_stranger(*stranger, node.line)
 
-    def _want(self, note: Note, is_short: bool, stretches: list[str]) -> Wanted:
+    def _want(self, note: Note, stretches: list[str]) -> Wanted:
         mentions, listed = self.directory.clues.among(stretches), set[int]()
-        if is_short and mentions:
+        opener = next((n for n, each in enumerate(stretches) if each[:1] not in "#\n"), 0)
+        if mentions and min(mentions) <= opener and not note.is_diary:  # all of it may be theirs
             return Wanted(mentions, 0, set(range(len(stretches))))
         if note.is_daily or self.settings.overview_kinds:
             listed = {n for n, stretch in enumerate(stretches) if _MAY_BE_LISTED.search(stretch)}

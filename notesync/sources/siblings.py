@@ -90,7 +90,8 @@ class Siblings:
         owned = Owned(node, named, _owners(named, around), around, lead_in, role != _Role.PASSAGE)
         if is_heading or role is _Role.LEAD_IN:
             self._add_topic(owned)
-        if entry.named and not node.task and (role is _Role.HEADER or not is_heading):
+        stands_alone = node.task or node.cells or (is_heading and role is not _Role.HEADER)
+        if entry.named and not stands_alone:
             self._open(entry, role)
         self._is_first = False
         return owned
@@ -100,9 +101,9 @@ class Siblings:
         if node.shape is not Shape.PARAGRAPH and not node.level:
             return _Role.PASSAGE
         opens_section = self._is_first and self._is_section
-        if self._entries.has_header_line(entry) and (node.text or opens_section):
+        if entry.has_header_line:
             return _Role.HEADER if self._is_section or not self._is_diary else _Role.LEAD_IN
-        if opens_section and not node.text:  # a line of tags
+        if opens_section and not node.text:  # a line of tags, or fields
             return _Role.HEADER
         is_title = self._entries.is_title(line)
         if is_title and self._is_first and not self._is_diary and line.lower().startswith(_WITH):

@@ -1,7 +1,7 @@
 """Names that look like someone's and are no subject's, for `suggest`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from notesync.model.sources import Cells, Doubt
 from notesync.notes import links
@@ -38,11 +38,15 @@ def in_row(cells: Cells, origin: str, directory: Directory) -> Iterator[Stranger
     """A pipeline's row whose client is no subject."""
     by_column = {column.lower(): value for column, value in cells}
     column = next((key for key in (*CLIENT_KEYS, "name") if by_column.get(key)), "")
-    if column and not by_column.keys().isdisjoint(STAGE_KEYS):
+    if column and is_pipeline(by_column):
         value, name = by_column[column], links.unlinked(by_column[column])
         is_known = directory.named_by(column, value, origin) or directory.mentions(value, origin)
         if _may_be_a_title(name) and not is_known:
             yield name, Doubt.ROW
+
+
+def is_pipeline(columns: Iterable[str]) -> bool:
+    return any(column.lower() in STAGE_KEYS for column in columns)
 
 
 def _may_be_a_title(name: str) -> bool:

@@ -91,9 +91,11 @@ respell = st.sampled_from([str, str.upper, str.lower, str.title, lambda s: s.rep
 def test_a_clue_hides_no_mention(parts, separator, respelled, frame, kind):
     directory = Directory({"S.md": Identity(kind, (" ".join(parts),))}, lambda _: ())
     text = frame.format(respelled(separator.join(parts)))
-    if directory.mentions(text, "Day.md"):
+    with patch.object(Clues, "are_in", return_value=True):
+        is_mention = directory.mentions(text, "Day.md")
+    if is_mention:
         names = directory.differences(Directory({}, lambda _: ()))
-        assert directory.clues.among([text]) and Clues(names, shortest=True).among([text])
+        assert directory.clues.among([text]) and directory.clues_for(names).are_in(text.encode())
 
 
 def test_a_renamed_subject_keeps_the_lines_that_use_its_old_name(make_world):

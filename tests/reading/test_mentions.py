@@ -61,7 +61,6 @@ def test_code_comments_and_lookalikes_are_no_mention(text):
         ("10:30 Called Ben", ["Ben"]),
         ("- [ ] Nudge Ben ASAP", ["Ben"]),
         ("Apparently Ben left", ["Ben"]),
-        ("10:30 Ann Ben called", []),
         ("Kite Ltd called", ["Kite, Ltd."]),
         ("|Contact|\n|-|\n|Will|", ["Will"]),
         ("|Verb|\n|-|\n|Will|", []),

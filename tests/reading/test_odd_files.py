@@ -46,7 +46,6 @@ def test_a_broken_note_is_reported_once_with_its_line(make_world, content, line,
         "logseq/version-files/base/Tern.md",
         ".trash/Tern.md",
         ".stversions/Tern.md",
-        "Clients/Map.excalidraw.md",
     ],
 )
 def test_templates_backups_and_drawings_are_neither_subject_nor_source(make_world, path):
@@ -55,6 +54,13 @@ def test_templates_backups_and_drawings_are_neither_subject_nor_source(make_worl
     assert world.run() == ONE_CALL_ONE_WRITE
     assert "stray" not in world.everything_sent()
     assert problems(world) == {}
+
+
+@pytest.mark.parametrize("path", ["Logseq/Tips.md", "Plan.excalidraw.md"])
+def test_an_ordinary_note_is_read_whatever_tool_it_is_named_after(make_world, path):
+    world = make_world({**BASE_VAULT, path: "[[Orlen Bakery]] moved.\n"})
+    world.run()
+    assert "[[Orlen Bakery]] moved." in world.sources()
 
 
 def test_a_drawing_is_known_by_its_properties_too(make_world):

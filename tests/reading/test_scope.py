@@ -228,7 +228,7 @@ def test_a_broken_canvas_is_refused_with_its_reason():
     [
         (DAILY, "@A rang: YES.\n\n[[Ovens]] slips, YES.\n\n@B rang: NOT."),
         (DAILY, "Call with @A\n- YES"),
-        (DAILY, "- 1:1 with Kim: wants a raise, and thinks @A is MAY\n- Ada says MAY"),
+        (DAILY, "- 1:1 with Kim: wants a raise, and thinks @A is MAY\n- Ada says YES"),
         ("Meetings/Call.md", "---\nclient: '@T'\n---\nThey fear @O, MAY.\n\n## @O\nYES"),
         (DAILY, "## @T\n@A told them MAY."),
         (ADA, CAST[ADA] + "Has a dog, NOT.\n\n## 2031-03-01\nYES\n\n## Open\n- [ ] YES"),

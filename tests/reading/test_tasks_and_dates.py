@@ -21,7 +21,7 @@ MARCH_1 = dt.date(2031, 3, 1)
         ("2) [>]", "forwarded"),
         ("- {{[[TODO]]}}", "open"),
         ("- {{DONE}}", "done"),
-        ("- [*] a*", "open"),
+        ("- [_] a_", "open"),
         ("> [!todo]\n> - [x]", "done"),
         ("> - a\n> \t\t- [x]", "done"),
         ("- [ ] a\n\t\t- [x]", "done"),
