@@ -143,6 +143,8 @@ class Simulation:
                 f"{word} rang {name}.",
                 f"- [ ] {word} for [[{name}]] 📅 2031-03-0{self.random.randint(4, 9)}",
                 f"{word} is about nobody.",
+                f"{word} heard from {name.split()[0]}.\n\nThey are busy.",
+                f"{word} saw Ada and {name.split()[0]}s van.",
                 f"Call with [[{name}]]\n- {word} was said.",
                 f"{word} met [[Ada Brell]].",
                 f"{word} wrote to {name.lower().replace(' ', '-')}.",

@@ -63,3 +63,16 @@ def test_the_environment_overrides_the_users_file(monkeypatch):
     assert read_account().model == "claude-haiku-5-5"
     monkeypatch.setenv("NOTESYNC_MODEL", "small")
     assert [read_account().model_for(kind) for kind in ("brief", "client")] == ["big", "small"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("me\u00a0= 'Ann'", "no-break"),
+        ("```toml\nme = 'Ann'\n```", "code fence"),
+        ("me = “A”", "quotes"),
+    ],
+)
+def test_what_came_along_with_pasted_settings_is_named(text, cause):
+    with pytest.raises(UsageError, match=cause):
+        parse_settings(text.encode(), Editor())

@@ -26,8 +26,10 @@ _WHAT_GOES_WHERE = """\
 Who should write the summaries?
   digest: the built-in summarizer, with no model. Nothing leaves this machine.
   local: a model on this machine. If Ollama is running, its models are offered.
-  anthropic: each subject's note and the lines that mention it go to Anthropic's API, with your key.
+  anthropic: your notes on each subject go to Anthropic's API, with your key.
   openai: the same text goes to the server that you name, such as OpenAI or one of your own.
+A model gets each subject's note and every line that may be about it: also one with only a first
+name or a word of its name, and the next lines after a mention. A diary's other entries stay here.
 Private notes and passages, comments and ignored files are never sent."""
 _LOCAL = ("local", "ollama")  # the openai provider, with a server on this machine
 

@@ -25,9 +25,16 @@ def upgrade(store: Store, kind: Kind, path: str, was_edited: bool, now: float) -
     renamed = {source.id: identified(source) for source in store.history.basis(path)}
     ids = {old: source.id for old, source in renamed.items()}
     carry_over(store, kind, path, renamed.values(), ids)
-    basis, sources = list(renamed.values()), sources_of(store, path, now)
+    if store.record(path).upgraded and not subject.is_overview:  # no edit is waiting
+        _keep_unless_gained(store, kind, path, list(renamed.values()), sources_of(store, path, now))
+
+
+def _keep_unless_gained(
+    store: Store, kind: Kind, path: str, basis: list[Source], sources: list[Source]
+) -> None:
+    """The summary stands if no words have come, and none that it cites have gone."""
     gone, come = absent_from(sources, basis), absent_from(basis, sources)
-    if gone and store.record(path).upgraded and not subject.is_overview:  # no edit is waiting
+    if gone:
         story = store.history.story(path, store.record(path).basis)
         cited = {each for claim in (story.claims if story else ()) for each in claim.sources}
         needed = [source for source in gone if source.id in cited and not source.is_properties]

@@ -1,6 +1,7 @@
 """Lines that introduce or continue others, though markdown does not say so: "Call with Tern"."""
 
 import re
+from functools import lru_cache
 
 from notesync.notes.dates import MONTHS, STAMP, WEEKDAYS
 from notesync.notes.meeting_words import (
@@ -71,7 +72,13 @@ def label_of(line: str) -> str:
 
 def key_of(line: str) -> str:
     """Of its label, or of all of a short line."""
-    return " ".join(words(label_of(line) or (line if len(line) < 30 else "")))
+    label = label_of(line) or (line if len(line) < 30 else "")
+    return label and _key(label)
+
+
+@lru_cache(maxsize=1024)
+def _key(label: str) -> str:
+    return " ".join(words(label))
 
 
 def is_header_line(line: str) -> bool:

@@ -15,7 +15,7 @@ _HEADERS = {
     "other": "cc bcc reply-to importance attachments anlagen kopie",
 }
 _HEADER = {word: header for header, spellings in _HEADERS.items() for word in spellings.split()}
-MAY_BE_MAIL = re.compile(rf"\n[ \t\r>*_]*+(?:{'|'.join(_HEADERS['from'].split())})[ *_]*+:", re.I)
+FROM = _HEADERS["from"].split()
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|hallo|liebe[rs]?|sehr geehrter?|guten tag|bonjour|hola)"
     r"(?: [\w.\[\]]+){0,3}[,!]?",

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from notesync.notes.lead_ins import PRONOUN
-from notesync.notes.mail import MAY_BE_MAIL
+from notesync.notes.mail import FROM
 from notesync.notes.meeting_words import ATTENDEE_KEYS
 from notesync.text import has_any, is_sentence
 
@@ -37,7 +37,7 @@ _MAY_LEAD_INTO_LIST = re.compile(
 _PLAIN_LINE = re.compile(r"(?:[A-Za-z]|\[\[)[^:\n]*[\w \]),%-]{6}.")
 _PLAIN_BULLET = re.compile(r"[-*+] \S.*(?:\n+  .*)*+")
 _BEARS_ON_ALL = re.compile(  # names below it, even in a signature, bear on what is around them
-    rf"\n[^\w\n]*+_*+(?:{'|'.join(ATTENDEE_KEYS)})\b|{MAY_BE_MAIL.pattern}", re.I
+    rf"\n[^\w\n]*+_*+(?:{'|'.join([*ATTENDEE_KEYS, *FROM])})[ *_]*+(?:[:\n]|\Z)", re.I
 )
 _LEFT_OUT = "***"  # a rule, so that what it parts does not come to stand side by side
 

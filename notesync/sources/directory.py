@@ -136,10 +136,12 @@ class Directory:
         return {*self.owners(name), *(each.subject for each in entries if each.subject)}
 
     def mentions(self, text: str, origin: str) -> Mentions:
-        if not self.clues.are_in(text.encode()):
+        if "[[" not in text and not self.clues.are_in(text.encode()):
             return {}
         text = links.without_code(text)
-        found = merged(self._addresses.find(text), self._plain.find(links.prose(text)))
+        prose, found = links.prose(text), self._addresses.find(text)
+        if prose is text or self.clues.are_in(prose.encode()):
+            found = merged(found, self._plain.find(prose))
         for tag in links.tags(text):
             if subject := self.tagged(tag):
                 found[subject] = Via(Match.TAG, f"#{tag}")

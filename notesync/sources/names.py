@@ -112,6 +112,8 @@ def _is_written_out(names: Sequence[str]) -> bool:
 
 def heading_name(note: Note, names: Sequence[str]) -> str:
     """The heading that opens the note, unless it is one such as "Background"."""
+    if note.text.startswith(f"# {names[0]}\n", note.front.body_start):
+        return ""  # as most do, and it need not be parsed
     try:
         first = next(iter(note.outline.nodes), None)
     except UnreadableError:

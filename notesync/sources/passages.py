@@ -275,7 +275,7 @@ def _inherited(named: Mentions, around: Mentions) -> Mentions:
 def _may_say_whose(opener: Node) -> bool:
     """The first of several bullets or rows does not, but a table of mail headers does."""
     is_header = len(opener.cells) == 2 and is_header_line(opener.cells[0][1])
-    return is_header or (opener.shape is Shape.PARAGRAPH and not opener.task)
+    return not opener.part and (is_header or (opener.shape is Shape.PARAGRAPH and not opener.task))
 
 
 def _is_a_day(node: Node) -> bool:

@@ -13,6 +13,7 @@ from notesync.notes import markdown
 from notesync.notes.links import title_of
 from notesync.notes.note import Note
 from notesync.sources.directory import Directory
+from notesync.sources.found import STRANGERS
 from notesync.sources.scope import Extractor
 
 SETTINGS = [parse_settings(text, Editor()) for text in (b"", b'[kinds.brief]\nnote = "B.md"\n')]
@@ -56,15 +57,23 @@ def extractor(paths, settings):
 
 
 def assert_same_sources(extractor, path, data):
-    skimmed = extractor.from_note(Note(path, data, extractor.settings))
+    def read():
+        found = extractor.from_note(Note(path, data, extractor.settings))
+        return {subject: found[subject] for subject in found.keys() - {STRANGERS}}
+
+    skimmed = read()
     with patch.object(markdown, "skimmed", lambda text, _: text):
-        assert skimmed == extractor.from_note(Note(path, data, extractor.settings))
+        assert skimmed == read()
 
 
 @settings(max_examples=200)
-@given(notes.filter(lambda text: not text.lstrip().startswith("---")), st.sampled_from(SETTINGS))
-def test_any_note_has_the_same_sources_skimmed(text, settings):
-    assert_same_sources(extractor(["Orlen Bakery.md"], settings), "Day.md", text.encode())
+@given(
+    notes.filter(lambda text: not text.lstrip().startswith("---")),
+    st.sampled_from(SETTINGS),
+    st.sampled_from(["Day.md", "2031-03-04.md"]),
+)
+def test_any_note_has_the_same_sources_skimmed(text, settings, path):
+    assert_same_sources(extractor(["Orlen Bakery.md"], settings), path, text.encode())
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
 """CSV and TSV files, as spreadsheets export them."""
 
+from unittest.mock import patch
+
 import pytest
 
+from notesync.privacy.text import withholding
 from tests.reading.shelf import beside_client, sources_in
+from tests.world import CLIENT
 
 PATH = "Pipeline.csv"
 PLAIN = "Client,Owner,Value\nOrlen Bakery,Zoë Müller,018.50\nTern Pottery,José,9\n"
@@ -75,3 +79,60 @@ def test_the_column_names_are_found_and_hide_what_is_private(above):
 def test_a_row_with_unquoted_commas_is_not_the_header():
     (source,) = sources_in("Who,How,Why\nOrlen Bakery,Won,ok\nKite,Lead,big, slow, risky\n", PATH)
     assert source.text == "Who: Orlen Bakery; How: Won; Why: ok"
+
+
+@pytest.mark.parametrize("name", ["Søren Åberg", "Muñoz", "Hélène"])
+@pytest.mark.parametrize("rows", [0, 1, 3, 30])
+def test_one_name_is_enough_to_read_a_windows_export(name, rows):
+    text = "Client,Contact\r\n" + "Kestrel Insurance,Ann Roy\r\n" * rows + f"Orlen Bakery,{name}"
+    assert sources_in(text.encode("cp1252"), PATH)[0].cell("contact") == name
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "read"),
+    [
+        ("03/02/2026", "14/03/2026", "2026-02-03"),
+        ("03/02/26 09:30", "03/14/26 10:00", "2026-03-02 09:30"),
+        ("46056", "46060", "2026-02-03"),
+        ("03/02/2026", "04/02/2026", "03/02/2026"),
+    ],
+)
+def test_a_date_is_read_by_its_column_or_reported(own, other, read):
+    shelf = beside_client(f"Client,Date,Fee\nOrlen Bakery,{own},46056\nKite,{other},1\n", PATH)
+    assert dict(shelf.sources()[0].cells) == {
+        "Client": "Orlen Bakery",
+        "Date": read,
+        "Fee": "46056",
+    }
+    assert bool(shelf.notice(PATH)) == (own == read)
+
+
+DEALS = "Record ID,Client,Stage,Value\n1,Orlen Bakery,Lead,{}\n2,Orlen Bakery,Won,5\n"
+
+
+@pytest.mark.parametrize("newer", ["deals-2031-03-04.csv", "Export 4 March 2031.csv"])
+def test_of_two_exports_the_newer_holds_and_only_its_changes_are_news(make_world, newer):
+    world = make_world({CLIENT: "Bakers.\n", "deals-2031-02-01.csv": DEALS.format(100)})
+    world.run()
+    world.write(newer, DEALS.format(100))
+    assert world.run().calls == []
+    world.write(newer, DEALS.format(90))
+    assert world.run().calls[:1] == [CLIENT]
+    assert [s.cell("value") for s in world.vault.sources(CLIENT) if s.cells] == ["90", "5"]
+    world.delete("deals-2031-02-01.csv")
+    world.rename(newer, "crm.csv")
+    assert world.run().calls == []
+
+
+def test_only_a_new_row_is_read_again(make_world):
+    world = make_world({CLIENT: "Bakers.\n", PATH: DEALS.format(100)})
+    world.run()
+    world.edit(PATH, "1,Orlen", "3,Orlen Bakery,Lost,7\n1,Orlen")
+    with patch.object(withholding, "masked_row", wraps=withholding.masked_row) as read:
+        world.vault.look([PATH])
+    assert read.call_count == 1
+    assert [(s.line, s.cell("value")) for s in world.vault.sources(CLIENT) if s.cells] == [
+        (2, "7"),
+        (3, "100"),
+        (4, "5"),
+    ]

@@ -1,11 +1,14 @@
 """Tasks in every style, and the dates of tasks and notes."""
 
 import datetime as dt
+import json
+import time
 
 import pytest
 
 from notesync.config.editor import read_editor
 from tests.reading.shelf import beside_client, sources_in
+from tests.world import CLIENT
 
 MARCH_1 = dt.date(2031, 3, 1)
 
@@ -108,3 +111,45 @@ def test_the_editors_own_format_settles_a_date(tmp_path, file, setting, name):
     (tmp_path / file).write_text(setting)
     (source,) = sources_in("Rang Orlen Bakery", f"{name}.md", editor=read_editor(tmp_path))
     assert source.date == MARCH_1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "day"),
+    [
+        ("Call.md", "---\ndate: 2031-01-05\n---\n## Tue 2031-03-04\n@", "2031-03-04"),
+        ("Call.md", "---\ndate: 2031-01-05\n---\n## Plan for 2031-06-01\n@", "2031-01-05"),
+        ("Call.md", "---\nstart: 2031-03-04T14:00\n---\n@", "2031-03-04"),
+        ("Call.md", "## 2031年3月4日\n@", "2031-03-04"),
+        ("203103041132 Call.md", "@", "2031-03-04"),
+        ("٢٠٣١-٠٣-٠٤.md", "@", "2031-03-04"),
+    ],
+)
+def test_the_nearest_date_is_a_lines(path, text, day):
+    assert str(sources_in(text.replace("@", "Orlen Bakery rang."), path)[-1].date) == day
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be set")
+def test_a_time_in_utc_falls_on_the_local_day(monkeypatch):
+    with monkeypatch.context() as brisbane:
+        brisbane.setenv("TZ", "AEST-10")
+        time.tzset()
+        (source,) = sources_in(
+            "---\ncreated: 2031-03-04T23:30:00Z\n---\nOrlen Bakery rang.", "A.md"
+        )
+    time.tzset()
+    assert str(source.date) == "2031-03-05"
+
+
+def test_tasknotes_may_know_a_task_by_a_property_and_rename_its_fields(make_world):
+    plugin = {
+        "taskIdentificationMethod": "property",
+        "taskPropertyName": "isTask",
+        "taskPropertyValue": "true",
+        "fieldMapping": {"status": "state", "due": "until"},
+    }
+    note = "---\nisTask: true\nstate: {}\nuntil: 2031-03-09\nclient: Orlen Bakery\n---\n"
+    files = {".obsidian/plugins/tasknotes/data.json": json.dumps(plugin), CLIENT: ""}
+    world = make_world({**files, "A.md": note.format("open"), "B.md": note.format("done")})
+    world.run()
+    tasks = [(s.task.progress, str(s.task.due)) for s in world.vault.sources(CLIENT)]
+    assert tasks == [("open", "2031-03-09"), ("done", "2031-03-09")]

@@ -39,6 +39,7 @@ _VALUE = re.compile(
     r"|(?P<groups>\b[A-Z\d]{4,5}(?: [A-Z\d]{4,5}\b){3,})"
     rf"|(?P<word>(?:(?!</|\[\[|\]\(|&\w+=){_WORD})++)"
 )
+_DIGIT = re.compile(r"\d")
 _AROUND = ".,;:()[]{}'’“”„«»*_?"
 _IS_A_TIME = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[:.]\d\d(?:[-–]\d\d?[:.]\d\d)?(?:[ap]m)?|[QH]\d\W\d+"
@@ -72,8 +73,11 @@ def _values_of(label: Label, text: str) -> Iterator[Span]:
         start_below, end = _lines_below(title) or (title.end(), end)
         stated.append(start_below)
     follows = label.end + text.startswith(" ", label.end)
-    for value in _VALUE.finditer(text, start, end):
-        first, last = _bare(value, label) if value.lastgroup else (0, 0)
+    needs_digit = label.sort not in (Sort.PASSWORD, Sort.PHRASE, Sort.KEY)
+    has_none = needs_digit and not _DIGIT.search(text, start, end)
+    for value in () if has_none else _VALUE.finditer(text, start, end):
+        is_plain = needs_digit and value[0].isalpha()
+        first, last = _bare(value, label) if value.lastgroup and not is_plain else (0, 0)
         if first < last and _could_be(text[first:last], label.sort, first in (follows, *stated)):
             yield first, last
     if label.sort in (Sort.PASSWORD, Sort.PHRASE):
