@@ -44,7 +44,7 @@ def by_names(
     affected = {path for owner in owners for path in store.sources.files_of(owner)}
     clues = catalog.directory.clues_for(names)
     for path in store.files.stamps.keys() - affected - set(done):
-        content = contents.bytes_of(path) or b""
+        content = contents.quick_look(path)
         has_unknown_encoding = not is_note(path) and (not content.isascii() or 0 in content)
         if has_unknown_encoding or clues.are_in(b"%b\n%b" % (os.fsencode(path), content)):
             affected.add(path)

@@ -3,7 +3,7 @@
 from notesync.errors import UnreadableError
 from notesync.index.catalog import Catalog
 from notesync.index.parsed_file import ParsedFile
-from notesync.watch.scan import Found, Scan, read
+from notesync.watch.scan import UNTRUSTED, Found, Scan, read
 
 _OUTDATED = ("It changed while the vault was being read.", "The next pass reads it again.")
 
@@ -20,6 +20,14 @@ class Contents:
         """None unless the file is as the index has it, or is about to."""
         found = self._found(path)
         return found.content if found and isinstance(found.content, bytes) else None
+
+    def quick_look(self, path: str) -> bytes:
+        """At a file outside the scan. Its stamp spares asking the state for its hash."""
+        found = read(f"{self._catalog.root}/{path}")
+        stamp = self._catalog.store.files.stamps[path]
+        if found and found.stamp == stamp != UNTRUSTED and isinstance(found.content, bytes):
+            return found.content
+        return self.bytes_of(path) or b""
 
     def parsed(self, path: str) -> ParsedFile | None:
         """None for a file outside the scan that has changed: the next scan will bring it."""

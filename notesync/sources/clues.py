@@ -13,6 +13,9 @@ _AS_WORDS = bytes(n if n > 127 or not n or chr(n).isalnum() else 32 for n in ran
 _INSIDE_A_WORD = b"*\\"
 # An entity, an escape in YAML or TOML, a block reference, or a comment or an image inside a word.
 _DISGUISE = re.compile(rb"&#?\w+;|\\[xuU\r\n]|\(\(|%%(?<=\w%%)|<!--(?<=\w<!--)|!\[(?<=\w!\[)")
+_ASCII = bytes(range(128))
+_OF_A_WORD = re.compile(r"[\w\u00ad\u0300-\u036f\u200b-\u2011\u202a-\u202e\u2060-\u2069\ufeff]")
+_FEW = 12
 _MOST_REMEMBERED = 100_000
 
 
@@ -28,9 +31,16 @@ class Clues:
         self._signs = [name for name, each in spelled.items() if not each]
         self._plain: set[bytes] = set()
         self._clues: set[bytes] = set()
+        # A few names are ruled out faster by their letters, as when a subject is new.
+        pieces = (piece for word in self._words for piece in near.pieces_of(word))
+        self._pieces = [each.encode() for each in pieces] if len(self._words) < _FEW else []
 
     def are_in(self, data: bytes) -> bool:
-        return bool(self._clues_in(_as_words(data))) or self._may_hide_one(data)
+        spaced = _as_words(data)
+        is_ruled_out = self._pieces and not any(map(spaced.__contains__, self._pieces))
+        if is_ruled_out and not _may_have_accents(spaced):
+            return self._may_hide_one(data)
+        return bool(self._clues_in(spaced)) or self._may_hide_one(data)
 
     def among(self, texts: list[str]) -> set[int]:
         """The numbers of the texts that may have one of the names."""
@@ -63,6 +73,11 @@ class Clues:
         folded = loose(tidy(typed))
         is_near = any(word in self._words or self._near.meant_by(word) for word in words(folded))
         return is_near or any(word in folded for word in self._unspaced)
+
+
+def _may_have_accents(data: bytes) -> bool:
+    """Or anything else beyond ASCII that is part of a word, as an emoji is not."""
+    return bool(_OF_A_WORD.search(data.translate(None, _ASCII).decode(errors="ignore")))
 
 
 def _commonness(word: str) -> tuple[int, int]:

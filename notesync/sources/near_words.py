@@ -26,6 +26,13 @@ class NearWords:
         self._initials = {word[0] for word in self._words}
         self.meant_by = lru_cache(maxsize=1 << 14)(self._meant_by)
 
+    def pieces_of(self, word: str) -> list[str]:
+        """Of which every spelling of it has one."""
+        if word not in self._words or len(word) < _SHORTEST_STEM:
+            return [word]
+        middle = len(word) // 2
+        return [word[:middle], word[middle + 1 :]]
+
     def _meant_by(self, typed: str) -> frozenset[str]:
         if ord(typed[0]) in _TAKES_PREFIXES and (found := self._words & {typed[1:], typed[2:]}):
             return frozenset(found)
@@ -34,8 +41,14 @@ class NearWords:
         stems = (typed[: len(typed) - n] for n in range(_LONGEST_ENDING + 1))
         found = {word for stem in stems for word in self._by_stem.get(stem, ())}
         slipped = (word for slip in _slips(typed) for word in self._by_slip.get(slip, ()))
-        found.update(word for word in slipped if word[0] == typed[0])
+        found.update(word for word in slipped if _is_one_slip(typed, word))
         return frozenset(found if found and usage(typed) <= Usage.RARE else ())
+
+
+def _is_one_slip(typed: str, word: str) -> bool:
+    """Of two that share a slip: one letter more or less, one other letter, or two swapped."""
+    wrong = [at for at, letter in enumerate(typed) if word[at : at + 1] != letter]
+    return typed[0] == word[0] and (len(typed) != len(word) or wrong[-1] - wrong[0] < 2)
 
 
 def _slips(word: str) -> list[str]:

@@ -30,8 +30,8 @@ HEADS = (
 MENTIONS = (
     "Quarnby,quarnby gmbh,[[Quarnby]],#quarnbylabs,#quarnby-site,QB,Vellamo,[[Vellamo/Call]],Tarvo,"
     "Zoe Mueller,[[Zoé Müller]],Zoe\u0308 Müllers Vertrag läuft,Zoé,@zm,kai@quarnby.example,"
-    "Quarnby Site,[[clients.tarvo.call]],ZOÉ VELLAMO,Quarn\u00adby,Qaurnby,ZM,Müller,Quarnby and its site,"
-    "Quarnby‐Labs"
+    "Quarnby Site,[[clients.tarvo.call]],ZOÉ VELLAMO,Quarn\u00adby,Qaurnby,"
+    "ZM,Müller,Quarnby and its site,Quarnby‐Labs"
 ).split(",")
 NOTES = {
     **{f"Log/{n}.md": f"Rang {mention} today.\n" for n, mention in enumerate(MENTIONS)},
