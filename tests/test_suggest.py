@@ -110,3 +110,8 @@ def test_an_alias_stays_text_or_is_refused():
     assert '  - "No: #1"\n' in added("", "No: #1")
     with pytest.raises(UnreadableError, match="in your editor"):
         added('+++\ntitle = "A"\n+++\n')
+
+
+def test_a_name_in_a_title_is_suggested_and_one_that_two_share_is_no_alias(make_world):
+    world = make_world({**VAULT, "People/Priya Nair.md": "", "Priya catch-up.md": "All is well."})
+    assert [doubt for doubt, *_ in found(world)] == ["shared name"] * 2

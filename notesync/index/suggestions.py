@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from notesync.index.catalog import Catalog
 from notesync.model.sources import Doubt, Match, Source
 from notesync.model.suggestions import Example, Suggestion
@@ -26,6 +28,7 @@ _WEIGHT_AND_LEAST = {
     Doubt.WORD: (1, 1),
     Doubt.ORDINARY_WORD: (1, 1),
 }
+_UNDER = (Match.UNDER_MENTION, Match.UNDER_LEAD_IN)
 _EXAMPLE_CHARS = 70
 _CHARS_BEFORE = 24
 
@@ -39,6 +42,12 @@ def open_suggestions(catalog: Catalog, state_folder: Path) -> list[Suggestion]:
         by_name.setdefault((name_key(seen[0]), subject), []).append(seen)
     dismissed = KeptSuggestions(state_folder).dismissed()
     found = (_suggestion(subject, seen) for (_, subject), seen in by_name.items())
+    # An alias that two subjects have would settle nothing.
+    sharing = Counter(key for key, subject in by_name if subject)
+    found = (
+        replace(each, doubt=Doubt.SHARED_NAME) if sharing[name_key(each.name)] > 1 else each
+        for each in found
+    )
     worthwhile = (each for each in found if each.count >= _WEIGHT_AND_LEAST[each.doubt][1])
     return sorted((each for each in worthwhile if each.id not in dismissed), key=_rank)
 
@@ -55,11 +64,16 @@ def _doubtful_names(catalog: Catalog) -> Iterator[tuple[str | None, _Seen]]:
         for source in () if subject.is_overview else store.sources.of(path):
             via = source.via
             is_its_own_name = via.match not in (Match.TIE, Match.NEARBY) and source.path != path
-            if via.doubt in _WEIGHT_AND_LEAST and is_its_own_name and via.clue in source.text:
+            if via.doubt in _WEIGHT_AND_LEAST and is_its_own_name and _has_clue(source):
                 yield path, (via.clue, via.doubt, source)
             for name in former:
                 if name_key(name) in name_key(source.text):
                     yield path, (name, Doubt.FORMER_NAME, source)
+
+
+def _has_clue(source: Source) -> bool:
+    """And does not only lie under a line that has."""
+    return source.via.clue in source.text or source.via.match not in _UNDER
 
 
 def _suggestion(subject: str | None, seen: list[_Seen]) -> Suggestion:

@@ -159,7 +159,7 @@ class Disclosure:
         if not subject.unreadable:
             return subject
         today = dt.date.fromtimestamp(self._vault.clock())
-        days = timeline(sure(self._sources(subject.path)), today, self._subjects, subject.kind)
+        days = timeline(self._sources(subject.path), today, self._subjects, subject.kind)
         return replace(subject, timeline=days)
 
     def _find_subject(self, name: str) -> str:
@@ -183,8 +183,8 @@ class Disclosure:
         return sorted(self._subjects.keys() & self._store.sources.fed_by(path))
 
     def _sources(self, path: str) -> list[Source]:
-        """The sources of a file that cannot be read stay in the index, so they are dropped here."""
-        return [source for source in self._vault.sources(path) if self._is_open(source)]
+        """The sure ones. Those of a file that cannot be read stay in the index, but not here."""
+        return [source for source in sure(self._vault.sources(path)) if self._is_open(source)]
 
     def _is_open(self, source: Source) -> bool:
         if source.type is not SourceType.SUMMARY:

@@ -192,6 +192,13 @@ def names_only_a_period(name: str, is_dated: bool) -> bool:
     return all(word in _BESIDE_A_DAY or word in MONTHS for word in words(rest))
 
 
+@lru_cache(maxsize=1024)
+def is_only_a_day(heading: str) -> bool:
+    """`2026-03-17`, `Tuesday 17 March` or `Tuesday`."""
+    has_day = len(heading) < 40 and (fold(heading) in WEEKDAYS or any(spelled_dates(heading)))
+    return has_day and names_only_a_period(heading, True)
+
+
 def date_of_file(path: str, formats: tuple[str, ...]) -> dt.date | None:
     """The date in a note's name, by the editor's own format if it has one."""
     stem = path.rpartition(".")[0]

@@ -16,7 +16,7 @@ from notesync.text import fold, is_sentence, words
 from notesync.words import FUNCTION_WORDS
 
 NAME = "\0"  # stands for a name or a link
-SAY_NO_NAME = {*FUNCTION_WORDS, *MONTHS, *WEEKDAYS, "ok", "am", "pm"}  # even with a capital
+SAY_NO_NAME = {*FUNCTION_WORDS, *MONTHS, *WEEKDAYS, "will", "ok", "am", "pm"}  # nor capitalised
 
 _TIME = re.compile(STAMP, re.I)
 _LABEL = re.compile(r"((?:\[\[[^\[\]]*\]\]|[^:\[.!?]){1,60}+)(?:::? |::?$)")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from notesync.formats import without_suffix
-from notesync.text import fold, name_key, tidy
+from notesync.text import fold, has_any, name_key, tidy
 
 WIKILINK = re.compile(r"\[\[([^\[\]|#]*)(#[^\[\]|]*)?(?:\|([^\[\]]*))?\]\]")
 ANY_LINK = re.compile(r"\[\[[^\[\]]*\]\]")
@@ -81,6 +81,13 @@ def prose(text: str) -> str:
     """The text in which a plain name counts: no links, tags, markup or addresses."""
     may_have_address = "://" in text or "@" in text or "www." in text.lower()
     return (_MARKUP_OR_ADDRESS if may_have_address else _MARKUP).sub("|", text)
+
+
+def tags_and_addresses(text: str) -> str:
+    """The rest of what `prose` leaves out, but for links."""
+    if not has_any(text, ("#", "@", "://", "www.")):
+        return ""
+    return " | ".join(each for each in _MARKUP_OR_ADDRESS.findall(text) if each[0] not in "[<")
 
 
 def unlinked(text: str) -> str:

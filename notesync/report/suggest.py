@@ -11,7 +11,7 @@ _ALIAS = "Add the alias {name} to {subject}."
 _REMEDIES = {
     Doubt.FORMER_NAME: "Add the alias {name} to {subject}, so that every machine knows it.",
     Doubt.ORDINARY_WORD: "Make it a link where you mean {subject}, or dismiss it.",
-    Doubt.SHARED_NAME: "Link to the note that you mean, or rename one of them.",
+    Doubt.SHARED_NAME: "Link to the note that you mean, or dismiss it for {subject}.",
     Doubt.ROW: "Create a client note {name}, or give that alias to one that you have.",
     Doubt.NO_NOTE: "Create a note {name} among your people or clients.",
 }

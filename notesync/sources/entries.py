@@ -15,6 +15,9 @@ from notesync.sources.found import Found
 from notesync.sources.header import Header
 from notesync.sources.mentions import Mentions, all_of, merged, only_sure, passed_on
 from notesync.text import is_sentence, name_key
+from notesync.vocabulary import is_everyday
+
+_SHORTEST_WRAPPED = 60  # characters in a line
 
 
 class Entry(Struct):
@@ -42,7 +45,7 @@ class Entries:
     def __init__(self, found: Found, header: Header | None, nodes: list[Node]) -> None:
         """With no header it is a CSV file, whose first row may be no column names."""
         self.directory, self._path, self._header = found.directory, found.path, header
-        self._nodes = nodes
+        self._nodes, self._is_diary = nodes, found.is_diary
 
     def of(self, node: Node, is_led: bool) -> list[Entry]:
         named = self.mentions(node)
@@ -51,7 +54,8 @@ class Entries:
             return [Entry(node, named, lines)]
         by_line = [(line, self._in_line(line)) for line in lines]
         in_lines = all_of(each for _, each in by_line)
-        runs = list(_runs(by_line))
+        # In a diary, a name in doubt takes no more than its own line along.
+        runs = list(_runs(by_line, self._is_diary and not only_sure(in_lines)))
         is_wrapped = not only_sure(named).keys() <= only_sure(in_lines).keys()  # inside a name
         if len(runs) == 1 or node.task or is_wrapped:
             return [Entry(node, merged(in_lines, named), lines)]
@@ -89,7 +93,7 @@ class Entries:
                 namesakes.setdefault(name_key(how.clue), []).append(subject)
         for key, people in namesakes.items():
             present = [person for person in people if person in self._named_in_full]
-            if len(present) == 1 and key not in lead_ins.SAY_NO_NAME:
+            if len(present) == 1 and not is_everyday(key):
                 how = replace(found[present[0]], doubt=None, clue="")
                 found = {s: h for s, h in found.items() if s not in people} | {present[0]: how}
         return found
@@ -125,11 +129,16 @@ class Entries:
         return self.in_text(line.text)
 
 
-def _runs(lines: list[tuple[Line, Mentions]]) -> Iterator[tuple[list[Line], Mentions]]:
+def _runs(
+    lines: list[tuple[Line, Mentions]], is_strict: bool
+) -> Iterator[tuple[list[Line], Mentions]]:
     run, named = [lines[0][0]], [lines[0][1]]
     subjects = set(only_sure(named[0]))
     for (before, _), (line, in_line) in pairwise(lines):
-        if not lead_ins.breaks_off(before.text) and _turns(run, subjects, line, only_sure(in_line)):
+        has_ended = is_sentence(before.text) or len(before.text) < _SHORTEST_WRAPPED
+        turns = is_strict and has_ended and not lead_ins.refers_back(line.text)
+        turns = turns or _turns(run, subjects, line, only_sure(in_line))
+        if turns and not lead_ins.breaks_off(before.text):
             yield run, all_of(named)
             run, named, subjects = [], [], set()
         run.append(line)

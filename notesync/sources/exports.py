@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
 from notesync.formats import is_table
@@ -30,22 +30,29 @@ def without_older(sources: Iterable[Source]) -> list[Source]:
     sources = list(sources)
     if len({s.path for s in sources if s.cells and is_exported(s)}) < 2:
         return sources
-    keys = [is_exported(source) and _key(source) for source in sources]
+    return _newest(_newest(sources, _in_a_series), _among_dated_files)
+
+
+def _newest(sources: list[Source], key_of: Callable[[Source], Hashable]) -> list[Source]:
+    keyed = [(is_exported(source) and key_of(source), source) for source in sources]
     newest: dict[Hashable, Source] = {}
-    for key, row in zip(keys, sources, strict=True):
+    for key, row in keyed:
         if key:
             newest[key] = max(newest.get(key, row), row, key=_age)
-    return [
-        s for key, s in zip(keys, sources, strict=True) if not key or newest[key].path == s.path
-    ]
+    return [source for key, source in keyed if not key or newest[key].path == source.path]
 
 
-def _key(row: Source) -> Hashable:
-    """Its id or, of a deal with none, its names. Other tables number their rows too."""
-    if found := _id_of(row):
-        return found, tuple(column for column, _ in row.cells[:2])
-    names = row.cell(*CLIENT_KEYS), row.cell(*DEAL_KEYS)
-    return row.cell(*STAGE_KEYS) and any(names) and (place_of(row), names)
+def _in_a_series(row: Source) -> Hashable:
+    """Of files that differ only by their date: its id or, of a deal with none, its names."""
+    names = (row.cell(*CLIENT_KEYS), row.cell(*DEAL_KEYS)) if row.cell(*STAGE_KEYS) else ()
+    found = _id_of(row) or (any(names) and names)
+    return found and (_series(row.title)[0], found)
+
+
+def _among_dated_files(row: Source) -> Hashable:
+    """Other tables number their rows too, so the columns must be the same."""
+    is_dated = _series(row.title)[1] > dt.date.min
+    return is_dated and _id_of(row) and (_id_of(row), *(column for column, _ in row.cells))
 
 
 def _id_of(row: Source) -> str:

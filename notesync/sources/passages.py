@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from notesync.formats import without_suffix
 from notesync.model.sources import Doubt, Match, Progress, SourceType, Task, Via
-from notesync.notes.dates import date_in, names_only_a_period
+from notesync.notes.dates import is_only_a_day
 from notesync.notes.lead_ins import is_header_line
 from notesync.notes.mail import with_mails
 from notesync.notes.node import NO_EXTRAS, Node, Shape
@@ -74,7 +74,8 @@ class Passages:
         opener = next((node for node in walk(body) if not node.level), None)
         if opener and self._may_be_handed_over and _may_say_whose(opener):
             named = self._entries.mentions(opener)
-            if named and sum(len(node.text) for node in walk(body)) < _SHORT_NOTE_CHARS:
+            is_short = named and sum(len(node.text) for node in walk(body)) < _SHORT_NOTE_CHARS
+            if is_short and not any(map(_is_a_day, walk(body))):
                 whole = merged(nearby(named, opener.text), whole)
         self._visit(body, TOP, whole, {}, self._found.is_diary)
         citing, self._citing = self._citing, {}
@@ -280,7 +281,7 @@ def _may_say_whose(opener: Node) -> bool:
 
 def _is_a_day(node: Node) -> bool:
     """A heading that is only a date opens a day of a diary."""
-    return bool(node.level and date_in(node.text[:40])) and names_only_a_period(node.text, True)
+    return bool(node.level) and is_only_a_day(node.text)
 
 
 def _is_sentence(heading: str) -> bool:

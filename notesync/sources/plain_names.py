@@ -139,6 +139,13 @@ def _can_be(spot: Spot, entry: Entry) -> bool:
         return typed.isupper()
     if key in SAY_NO_NAME and (spot.before[:1].isdigit() or spot.after[:1].isdigit()):
         return False  # 15 April, 4 PM
+    is_also_a_name = entry.kind == "person" and key not in SAY_NO_NAME
+    if (
+        form.origin is Origin.SHORTENED
+        and is_everyday(key)
+        and not (is_also_a_name or spot.before.islower())
+    ):
+        return False  # only a part of the name, with the capital that opens a sentence
     if not typed.islower() or " " in key:
         return True
     is_alias = _is_alias(form) and not form.text.isupper() and key not in SAY_NO_NAME
@@ -191,7 +198,7 @@ def _joins(text: str, outside: int, inside: int) -> bool:
     if not 0 <= outside < len(text) or text[outside] == " ":
         return False
     char = text[outside]
-    if not (char.isalnum() or char == "_" or unicodedata.category(char)[0] == "M"):
+    if not (char.isalnum() or unicodedata.category(char)[0] == "M"):
         return False
     is_one_loanword = ord(char) in _KATAKANA and ord(text[inside]) in _KATAKANA
     return is_one_loanword or not (is_unspaced(char) or is_unspaced(text[inside]))

@@ -147,8 +147,10 @@ class Siblings:
         if lead.role is _Role.LEAD_IN and (lead_ins.follows_up(line) or role is _Role.HEADER):
             lead.takes_list = not node.children
             return True
-        if lead_ins.refers_back(line) and (lead.role is _Role.LEAD_IN or not lead.blocks):
-            return lead.role is _Role.LEAD_IN
+        is_led = lead.role is _Role.LEAD_IN
+        if lead_ins.refers_back(line) and lead.blocks <= is_led:  # nothing else has come between
+            lead.blocks = max(lead.blocks, is_led and node.is_set_off)
+            return is_led
         if lead_ins.opens_entry(line, entry.is_bold) or self._is_rival(lead, entry):
             return None
         return self._as_next_block(lead, node, line)

@@ -290,6 +290,13 @@ LONG = "\n\n".join(f"Line {number} is NOT." for number in range(100))
         ("@O is YES.\n\nIt is NOT.", "Diary/Monday.md"),
         (f"{LONG}\n\n## 2031-03-01\n@O is YES.\n\nIt is NOT.", "Log.md"),
         ("It is MAY.", "Orlen notes/March.md"),
+        ("## 2031-03-02\n@O is YES.\n## 2031-03-03\nIt is NOT.", "Log.md"),
+        ("## Monday 3 March\n@O is YES.\n\nIt is NOT.", "Log.md"),
+        ("Orlen is MAY.\nThey are MAY.\nThe knee is NOT.\nmum is NOT", DAILY),
+        (
+            "Call with @O\n\nThey are YES.\n\nIt is MAY.\n\nHer knee is MAY.\n\nHer hip is NOT.",
+            DAILY,
+        ),
     ],
 )
 def test_what_follows_a_mention_is_possible_except_in_a_diary(text, path):

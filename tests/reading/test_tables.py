@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from notesync.privacy.text import withholding
-from tests.reading.shelf import beside_client, sources_in
+from tests.reading.shelf import Shelf, beside_client, sources_in
 from tests.world import CLIENT
 
 PATH = "Pipeline.csv"
@@ -136,3 +136,9 @@ def test_only_a_new_row_is_read_again(make_world):
         (3, "100"),
         (4, "5"),
     ]
+
+
+@pytest.mark.parametrize("names", [("invoices", "tickets"), ("Invoices 2030", "Invoices 2031")])
+def test_other_tables_may_number_their_rows_alike(names):
+    files = {f"{name}.csv": f"id,client,what\n1,Orlen Bakery,{name}\n" for name in names}
+    assert len(Shelf({CLIENT: "", **files}).sources()) == 2
