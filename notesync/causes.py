@@ -18,6 +18,7 @@ class Cause(StrEnum):
     NO_SOURCES = auto()
     ASKED_FOR = auto()
     AGED_OUT = auto()
+    UNREAD = auto()
     READY = auto()
     ON_RECORD = auto()
     LACKS_PROPERTY = auto()
@@ -49,7 +50,6 @@ class Cause(StrEnum):
     KEEPS_COMING_BACK = auto()
 
     FAILURES = auto()
-    DEADLOCK = auto()
 
 
 # These quote no note, path, reply or error, so they may be shown to anyone.
@@ -65,6 +65,7 @@ IN_WORDS = {
     Cause.NO_SOURCES: "it has no sources",
     Cause.ASKED_FOR: "a refresh was asked for",
     Cause.AGED_OUT: "its age-out passed",
+    Cause.UNREAD: "the model has yet to read some of its sources",
     Cause.READY: "its summary is ready to be written",
     Cause.ON_RECORD: "its summary is on record for these sources",
     Cause.LACKS_PROPERTY: "its properties are not up to date",
@@ -86,7 +87,7 @@ IN_WORDS = {
     Cause.SETTLING: "its sources are settling",
     Cause.PROVIDER_PAUSED: "the provider is paused",
     Cause.BUDGET_SPENT: "the budget for 24 hours is spent",
-    Cause.BUDGET_TOO_SMALL: "the budget is too small for one call. Raise it in config.toml",
+    Cause.BUDGET_TOO_SMALL: "the budget is too small for one summary. Raise it in config.toml",
     Cause.PUBLISHED: (
         "the note is published, and its summary would publish lines from other notes. "
         "Add `notesync: true` to allow that"
@@ -106,7 +107,6 @@ IN_WORDS = {
         "soon as a source changes"
     ),
     Cause.FAILURES: "too many attempts in a row failed",
-    Cause.DEADLOCK: "a finding is open after the last round of review",
 }
 
 

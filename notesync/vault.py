@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from notesync.config import places
+from notesync.config import fitness, places
 from notesync.config.account import DIGEST, Account, has_chosen_provider, read_account
 from notesync.config.settings import Settings, read_settings
 from notesync.index.assess import sources_of
@@ -100,6 +100,13 @@ class Vault:
     def sources(self, subject: str) -> list[Source]:
         return sources_of(self.store, subject, self.clock())
 
+    def unread(self, subject: str) -> int:
+        """How many of its sources the model has yet to read."""
+        return len(self.store.record(subject).unread or ()) if self.uses_model else 0
+
+    def reviewer_for(self, kind: str) -> str:
+        return fitness.reviewer_for(self.account, kind, self.settings.kinds[kind])
+
     def children(self, subject: Subject) -> list[Subject]:
         kinds = self.settings.kinds[subject.kind].built_from
         return [child for child in self.store.subjects.values() if child.kind in kinds]
@@ -120,7 +127,15 @@ class Vault:
         told = {new.id for _, new in assignment.edits if new}
         unseen = [(None, s) for s in sources if s.id in record.unseen and s.id not in told]
         edits = [*assignment.edits, *unseen]
-        assignment = replace(assignment, edits=edits, today=today, me=self.settings.me)
+        model = self.account.model_for(subject.kind)
+        assignment = replace(
+            assignment,
+            edits=edits,
+            today=today,
+            me=self.settings.me,
+            reviewer=self.reviewer_for(subject.kind),
+            gets_possible=fitness.fitness_of(self.account, model).judges_possible,
+        )
         if not kind.built_from:
             return assignment
         children = [
@@ -160,6 +175,7 @@ class Vault:
             self._usual_keeper() if is_any_new else "",
             self.uses_model or has_chosen_provider(),
             is_rebasing(self.root),
+            frozenset(filter(self.reviewer_for, self.settings.kinds)),
         )
         soon = now + (max(timing.typing_seconds, timing.settle_seconds) if patient else 0)
 

@@ -9,7 +9,7 @@ from notesync.summarize import review
 from notesync.summarize.providers import Answer
 from notesync.text import words
 
-APPROVAL = json.dumps({"findings": [], "earlier": []})
+APPROVAL = json.dumps({"findings": []})
 
 
 def sources_in(prompt):
@@ -50,24 +50,33 @@ class Model:
     """`script` holds the next replies, and `always` stands in when it is empty.
 
     Each is a text, an Answer, an exception to raise, or a function of the prompt that returns one
-    of those. None means the usual reply.
+    of those. None means the usual reply. `verdicts` and `always_finds` do the same for reviews.
     """
 
     def __init__(self, voice=""):
         self.prompts, self.script, self.always = [], deque(), None
+        self.reviews, self.verdicts, self.always_finds = [], deque(), None
         self.usd_per_token, self.voice, self.last_reply = 1e-7, voice, None
 
     def ask(self, model, prompt):
-        self.prompts.append(prompt)
-        answer = self.script.popleft() if self.script else self.always
+        if is_review(prompt):
+            self.reviews.append(prompt)
+            answer = self.verdicts.popleft() if self.verdicts else self.always_finds
+        else:
+            self.prompts.append(prompt)
+            answer = self.script.popleft() if self.script else self.always
         answer = answer(prompt) if callable(answer) else answer
         if isinstance(answer, BaseException):
             raise answer
         answer = self.usual(prompt) if answer is None else answer
         if isinstance(answer, str):
-            self.last_reply = answer
+            self.last_reply = self.last_reply if is_review(prompt) else answer
             return Answer(answer, "", len(prompt.system + prompt.user) // 4, len(answer) // 4 + 1)
         return answer
+
+    def forget(self):
+        self.prompts.clear()
+        self.reviews.clear()
 
     def price(self, model, answer):
         return self.usd_per_token and (answer.tokens_in + answer.tokens_out) * self.usd_per_token

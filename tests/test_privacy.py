@@ -39,7 +39,7 @@ def test_hidden_text_is_purged_and_never_sent(make_world, way, account):
     world.run(seconds=600)
     assert "bankrupt" in world.summary()
     assert "bankrupt" in world.summary("Brief.md")
-    world.model.prompts.clear()
+    world.model.forget()
 
     WAYS_TO_HIDE[way](world)
     world.set_account(WITH_MODEL)
@@ -72,7 +72,7 @@ def test_a_lost_event_does_not_let_private_text_out(world):
 def test_a_note_that_is_moved_into_an_ignored_folder_is_purged(make_world):
     world = make_world({**BASE_VAULT, DIARY: SECRET}, settings='ignore = ["Vault/"]')
     world.run()
-    world.model.prompts.clear()
+    world.model.forget()
     world.rename(DIARY, "Vault/2031-03-03.md")
     assert world.run() == CUT_THEN_SUMMARIZED
     assert "bankrupt" not in world.everything_sent()
@@ -99,7 +99,7 @@ def test_a_note_whose_properties_cannot_be_read_is_not_sent(world):
 def test_a_roll_up_leaves_out_a_subject_whose_properties_cannot_be_read(make_world):
     world = make_world({**BASE_VAULT, "Clients/Tern.md": "They make bowls.\n"}, settings=NAMED)
     world.run(seconds=600)
-    world.model.prompts.clear()
+    world.model.forget()
     world.edit(CLIENT, "status:", "a: [\nstatus:")
     assert "Company.md" in world.run(seconds=600).calls
     assert "rye" not in world.everything_sent()

@@ -79,7 +79,7 @@ def test_the_history_ledger_hand_edit_and_pause_are_all_there(released):
 def test_the_first_change_afterwards_is_an_update_of_the_released_summary(released):
     world = released()
     world.run(400)
-    world.model.prompts.clear()
+    world.model.forget()
     world.edit("Pipeline.csv", "Quill Press,Won", "Quill Press,Lost")
     assert world.run().calls[0] == "Clients/Quill Press.md"
     assert "want 500 copies" in world.model.prompts[0].user.rpartition("</old>")[0]

@@ -80,7 +80,7 @@ def test_and_nothing_of_it_stays_when_it_is_withdrawn(summarized, account, is_no
     if is_noticed:
         world.run(400)
     then(world)
-    world.model.prompts.clear()
+    world.model.forget()
     world.run(400)
     assert "19,000" not in world.read(CLIENT) and "ovens" not in world.read(CLIENT)
     assert then is publish or not re.search("19,000|18,500|ovens", everywhere(world))
@@ -159,7 +159,7 @@ def test_of_a_corrected_line_only_the_typed_words_outlive_its_source(
         world.lose_state()
         world.run()
     hide(world)
-    world.model.prompts.clear()
+    world.model.forget()
     world.run(400)
     assert "mixers" in world.read(CLIENT) and "18,500" not in world.read(CLIENT)
     assert "18,500" not in everywhere(world)
@@ -289,7 +289,7 @@ def test_a_corrected_line_in_the_models_own_words_is_withdrawn(summarized, how):
     world.edit(CLIENT, "weeks", "days")
     world.run(4000)
     hide(world) if how == "mark" else world.rename(DIARY, "Private/Day.md")
-    world.model.prompts.clear()
+    world.model.forget()
     world.run(4000)
     assert "insolvency" not in everywhere(world)
 

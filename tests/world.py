@@ -28,7 +28,7 @@ WITH_MODEL = 'provider = "anthropic"\n'
 
 
 class Effect(NamedTuple):
-    """The subject of each call, and the path of each write."""
+    """The subject of each call but a review, and the path of each write."""
 
     calls: list
     writes: list
@@ -142,8 +142,9 @@ class World:
         writes = sorted(changed - self.events)  # less those of an editor, during a call
         self.events |= changed
         new = ledger.total().total - calls
-        sql = "SELECT subject FROM ledger WHERE outcome != 'no call' ORDER BY rowid DESC LIMIT ?"
-        return Effect(self.vault.store.database.column(sql, new)[::-1], writes)
+        sql = "SELECT subject, outcome FROM ledger WHERE outcome != 'no call' ORDER BY rowid DESC"
+        rows = self.vault.store.database.run(f"{sql} LIMIT ?", new).fetchall()
+        return Effect([path for path, outcome in rows[::-1] if outcome != "reviewed"], writes)
 
     def run(self, seconds=100, **options):
         """Let that long pass, doing whatever falls due."""
@@ -189,7 +190,11 @@ class World:
         return self.read(path).partition("<!-- notesync:start")[2].partition("notesync:end")[0]
 
     def outcomes(self):
-        return [call.outcome for call in self.vault.store.ledger.latest(10_000)]
+        """But for reviews."""
+        calls = self.vault.store.ledger.latest(10_000)
+        return [call.outcome for call in calls if call.outcome != "reviewed"]
 
     def everything_sent(self):
-        return "\n".join(prompt.system + prompt.user for prompt in self.model.prompts)
+        return "\n".join(
+            prompt.system + prompt.user for prompt in (*self.model.prompts, *self.model.reviews)
+        )

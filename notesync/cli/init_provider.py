@@ -112,12 +112,17 @@ class ProviderDialogue:
         return account
 
     def _try(self, account: Account) -> None:
-        from notesync.evaluation.run import run
+        from notesync.evaluation.run import Examiner
         from notesync.evaluation.scenarios import SCENARIOS
+        from notesync.report.text.scores import score_lines
 
         say(f"Checking {account.model} with one call, on invented notes...")
+        examiner = Examiner(account, self._root, Trigger.KEY_CHECK)
         try:
-            (score,) = run(SCENARIOS[:1], account, self._root, Trigger.KEY_CHECK)
+            score = examiner.score(SCENARIOS[0], is_reviewed=False)
+            if account.is_local:
+                say("Checking whether it can review, and judge doubtful lines, with five more...")
+                show(line for probe in examiner.probes() for line in score_lines(probe))
         except NotesyncError as error:
             error.args = (f"{error} The provider has not been changed.",)
             raise

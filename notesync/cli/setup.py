@@ -1,6 +1,7 @@
 """Setting up, trying a model, and leaving."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from notesync.config.account import DIGEST, read_account
 from notesync.config.hosts import origin
 from notesync.config.places import find_vault
 from notesync.errors import UsageError
+from notesync.model.replies import Score
 from notesync.report.text import Line, some
 from notesync.text import count
 from notesync.vault import Vault
@@ -70,17 +72,21 @@ def set_key(
 
 
 def eval(vault: Folder = None, json: Json = False) -> None:
-    """Score the model on twelve invented scenarios. Exits 1 if it is not good enough."""
-    from notesync.evaluation.run import Scorecard, run
+    """Score the model as a writer and as a reviewer. Exits 1 if it is not good enough."""
+    from notesync.evaluation.run import Examiner, Scorecard
     from notesync.evaluation.scenarios import SCENARIOS
     from notesync.report.text.scores import score_lines, scorecard_lines
 
-    account, scores = read_account(), []
-    for score in run(SCENARIOS, account, _vault_if_any(vault)):
-        scores.append(score)
-        if not json:
-            show(score_lines(score))
-    card = Scorecard.of(account.model_for(""), scores)
+    def shown(scores: Iterable[Score]) -> Iterator[Score]:
+        for score in scores:
+            show(() if json else score_lines(score))
+            yield score
+
+    account = read_account()
+    examiner = Examiner(account, _vault_if_any(vault))
+    probes = [] if account.provider == DIGEST else list(shown(examiner.probes()))
+    scores = list(shown(map(examiner.score, SCENARIOS)))
+    card = Scorecard.of(account.model_for(""), scores, probes)
     show_json(card) if json else show(scorecard_lines(card))
     raise typer.Exit(0 if card.good_enough or account.provider == DIGEST else 1)
 

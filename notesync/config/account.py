@@ -8,12 +8,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from notesync.config import toml
-from notesync.config.hosts import OWN_URLS, origin
+from notesync.config.hosts import OWN_URLS, is_this_machine, origin
 from notesync.config.places import config_folder
 from notesync.config.schedule import Schedule
 from notesync.errors import UsageError
 
 DIGEST = "digest"
+LOCAL_WINDOW = 4096  # tokens, as Ollama has it unless told otherwise
+REVIEWER = "reviewer"
 PROVIDERS = (DIGEST, "anthropic", "openai")
 DEFAULT_ANTHROPIC_MODEL = "claude-haiku-5-5"
 
@@ -26,7 +28,7 @@ class Budget(Struct, frozen=True, forbid_unknown_fields=True):
 class Account(Struct, frozen=True, forbid_unknown_fields=True):
     provider: str = DIGEST
     model: str = ""
-    models: dict[str, str] = {}  # by kind
+    models: dict[str, str] = {}  # by kind, and the `reviewer`
     base_url: str = ""
     concurrency: Annotated[int, Meta(ge=1, le=64)] = 4
     timeout_seconds: Annotated[float, Meta(gt=0)] = 180
@@ -38,6 +40,19 @@ class Account(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def url(self) -> str:
         return self.base_url or OWN_URLS.get(self.provider, "")
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the model runs on this machine."""
+        return self.provider == "openai" and is_this_machine(self.url)
+
+    @property
+    def usual_window(self) -> int:
+        """The model's tokens, as far as is known without asking its server. 0 is no limit."""
+        return self.context_tokens or LOCAL_WINDOW * self.is_local
+
+    def reviewer_for(self, kind: str) -> str:
+        return self.model_for(REVIEWER if REVIEWER in self.models else kind)
 
     def model_for(self, kind: str) -> str:
         return DIGEST if self.provider == DIGEST else self.models.get(kind, self.model)

@@ -22,7 +22,6 @@ _ROLL_UP = {
     "request": "Give the overall picture: what needs attention first, then what is going well.",
     "max_points": 8,
     "max_chars": 1600,
-    "review": True,
 }
 _BRIEF = {
     **_ROLL_UP,
@@ -62,7 +61,7 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     min_chars: Annotated[int, Meta(ge=0)] = 0
     max_chars: Annotated[int, Meta(ge=60, le=8000)] = 1000
     max_points: Annotated[int, Meta(ge=0, le=30)] = 6
-    review: bool = False
+    review: bool = True
     headline_property: str = field(default="", name="property")
     properties: tuple[Literal["last_contact", "open_tasks", "next_due"], ...] = ()
     note: str = ""  # a named kind has this one note, and matches none

@@ -54,7 +54,8 @@ class Scenario(Struct, frozen=True):
             for text, cited in self.previous
         ]
         previous = digest(first) if for_digest else Reply(claims[0], tuple(claims[1:]))
-        update = Assignment.of(subject, Record(), kind, sources, basis, previous, Trigger.SOURCES)
+        record = Record(unread={})
+        update = Assignment.of(subject, record, kind, sources, basis, previous, Trigger.SOURCES)
         return replace(update, today=TODAY)
 
     def score(self, assignment: Assignment, result: Result) -> Score:

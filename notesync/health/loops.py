@@ -57,8 +57,9 @@ def find_loop(vault: Vault) -> Loop | None:
         if sign and not signs and (named or days * DAY <= _OVER_AFTER):
             signs = [sign]
     recent = store.ledger.tally("subject", now - 2 * DAY)
+    backfill = store.ledger.tally("subject", now - 2 * DAY, trigger=Trigger.BACKFILL)
     for path, tally in recent.items():
-        calls = tally.accepted + tally.failed
+        calls = tally.accepted + tally.failed - backfill.get(path, Tally()).accepted
         if calls >= ROUND_THE_CLOCK and path in store.subjects:
             suspects.setdefault(path, f"{calls:,} calls in 2 days, round the clock")
     busiest = sorted(suspects, key=lambda path: (-recent.get(path, Tally()).total, path))

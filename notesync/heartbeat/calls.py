@@ -116,7 +116,12 @@ class Calls:
         model = vault.account.model_for(subject.kind)
         assignment = vault.assignment(subject, verdict.trigger)
         limit = self._limits.get(model, selection.FULL_TOKENS)
-        chosen = select_to_fit(assignment, meter.window(model), limit)
+        if assignment.has_nothing_to_read:
+            vault.store.update(path, transitions.after_comparing, True, assignment.record.listed)
+            vault.index.touched.add(path)
+            return False
+        windows = map(meter.window, {model, assignment.reviewer or model})
+        chosen = select_to_fit(assignment, min(filter(None, windows), default=0), limit)
         attempt = Attempt(assignment, chosen, meter)
         call = Call(vault.clock(), path, subject.kind, verdict.trigger, model)
         allowed = allowance(vault.account, vault.settings, assignment.kind)
@@ -146,7 +151,7 @@ class Calls:
         allowed: Budget,
         land: Callable[[Result], list[Call]],
     ) -> bool:
-        reservations = attempt.reserve(call, lambda calls: self._billing.reserve(calls, allowed))
+        reservations = self._billing.reserve(attempt.worst_cases(call), allowed)
         if reservations is not None:
             pending = self._submit(lambda: attempt.run(call))
             self.in_flight[key] = _Flight(pending, reservations, call, land)
@@ -154,6 +159,7 @@ class Calls:
 
     def start_evaluation(self) -> bool:
         """The next scenario of the weekly `eval`, if one is due."""
+        from notesync.evaluation.run import as_examined
         from notesync.evaluation.weekly import next_scenario, record_score
         from notesync.summarize.attempt import Attempt
 
@@ -161,7 +167,7 @@ class Calls:
         due = vault.uses_model and _EVAL not in self.in_flight and self._has_room()
         if not (due and (scenario := next_scenario(vault)) and (meter := self._meter())):
             return False
-        assignment = scenario.assignment()
+        assignment = as_examined(scenario.assignment(), vault.account)
         attempt = Attempt(assignment, assignment.select(), meter)
         call = Call(vault.clock(), scenario.name, "eval", Trigger.EVAL, vault.account.model)
 
@@ -199,8 +205,7 @@ class Calls:
         if path not in store.subjects or store.record(path).purges != assignment.record.purges:
             detail = "Discarded: the note went away, or a source became private, during the call."
             return [replace(call, outcome=Outcome.FAILED, detail=detail) for call in result.calls]
-        if result.review:
-            store.update(path, transitions.after_review, result.review)
+        if result.findings:
             store.history.log_findings(path, vault.clock(), result.findings)
         if not result.error:
             vault.index.mark_overviews_stale()

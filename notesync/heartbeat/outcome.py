@@ -21,7 +21,7 @@ from notesync.summarize.citations import Linker
 from notesync.summarize.contract import RejectedError
 from notesync.summarize.providers import ProviderError, RefusedError
 from notesync.summarize.render import render
-from notesync.summarize.result import Result
+from notesync.summarize.result import ObjectedError, Result
 from notesync.summarize.selection import Selection
 from notesync.vault import Vault
 
@@ -63,13 +63,14 @@ def accept(
     keep_shown(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
-    asked, is_update = assignment.record, bool(chosen and not chosen.full)
+    asked, unread = assignment.record, assignment.unread_after(chosen) if chosen else None
     store.update(path, transitions.with_struck, struck)
-    store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, is_update, now)
+    store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, unread, now)
     if subject.fingerprint != fingerprint:
         assess(store, vault.settings, path, now)  # the story may stand for the newer sources too
         return call
-    if (store.meta.keepers.get() or set()) - {vault.machine} and block.body:
+    has_read_all = asked.unread and not unread  # until now its stamp said that it was stale
+    if (has_read_all or (store.meta.keepers.get() or set()) - {vault.machine}) and block.body:
         store.update(path, transitions.needing_stamp)
     store.update(path, transitions.after_listing, tasks_hash(assignment.sources))
     reconcile(store, path, now)
@@ -150,8 +151,10 @@ def fail(store: Store, path: str, result: Result, now: float) -> None:
         store.update(path, transitions.after_refusal, str(result.error), now)
         return
     fix = result.error.fix if isinstance(result.error, RejectedError) else ""
-    is_deadlock = bool(result.review and result.review.is_deadlocked)
-    store.update(path, transitions.after_failure, str(result.error), fix, is_deadlock, now)
+    if isinstance(result.error, ObjectedError):
+        store.update(path, transitions.after_objection, fix)
+    else:
+        store.update(path, transitions.after_failure, str(result.error), fix, now)
 
 
 def pause_provider(vault: Vault, error: ProviderError, subject: str = "") -> None:

@@ -50,7 +50,7 @@ def _for_new_sources(
     store.update(subject.path, transitions.with_struck, struck)
     store.update(subject.path, transitions.after_story_stood, recorded, unseen)
     vault.index.mark_overviews_stale()
-    return replace(block, inputs=stamp(subject, vault.machine))
+    return replace(block, inputs=stamp(subject, record, vault.machine))
 
 
 def _until_the_next_call(vault: Vault, assignment: Assignment, ids: dict[str, str]) -> Block:

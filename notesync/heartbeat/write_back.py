@@ -118,7 +118,8 @@ def _as_judged(vault: Vault, path: str) -> tuple[bytes | None, Note]:
 
 
 def _block_for(vault: Vault, subject: Subject, verdict: Verdict) -> Block | None:
-    inputs, recorded = stamp(subject, vault.machine), vault.store.record(subject.path).recorded
+    record = vault.store.record(subject.path)
+    inputs, recorded = stamp(subject, record, vault.machine), record.recorded
     match verdict.action:
         case Action.CLEAR:
             return make_block(inputs, NOTHING_TO_REPORT) if subject.is_overview else None

@@ -47,6 +47,8 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         ),
     )
     _follow_fingerprint(store, subject)
+    if store.record(path).unread:
+        store.update(path, transitions.with_sources, {source.id for source in sources})
     is_unknown = block and not block.edited and not store.history.has_text(path, block.text)
     if block and is_unknown and was_written_for(block, kind, sources):
         _record_found(store, subject, block, now)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from notesync.model.calls import Call, Trigger
-from notesync.model.replies import Claim, Reply, Review
+from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Change
 from notesync.model.subjects import Block
 
@@ -50,7 +50,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     hurried: bool = False  # ...and the user asked for it, so it does not wait for quiet
     restored: bool = False
     basis: str = ""  # the fingerprint of the sources behind the latest summary
-    updates: int = 0  # since the last full pass
+    # Of the sources that no prompt has held whole, where the rest begins. None if it is not known.
+    unread: dict[str, int] | None = None
     purges: int = 0
     tainted: bool = False  # a source became private, so the next summary is made afresh
     upgraded: bool = False  # its sources differ only because a new release reads them better
@@ -72,7 +73,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     write_problem: str = ""
     needs_usd: float = 0.0  # what a refused reservation asked for
     echo: Echo | None = None
-    review: Review = Review()
+    is_repair: bool = False  # the next draft answers a reviewer's objections
     slots: tuple[str, str] = ("", "")  # the last two scheduled runs that were served
     listed: str = ""  # a hash of the tasks that the block's open items were written for
     items_outdated: bool = False

@@ -27,29 +27,8 @@ class Finding(Struct, frozen=True):
     quote: str
     problem: str
     fix: str
-    state: str = "open"  # open, resolved or refuted
+    state: str = "open"  # or why it was dropped
     ungrounded: tuple[str, ...] = ()  # of a dropped finding: the terms that its inputs lacked
-
-
-MAX_ROUNDS = 2
-
-
-class Review(Struct, frozen=True):
-    """Where the review of a subject stands."""
-
-    findings: tuple[Finding, ...] = ()
-    fingerprint: str = ""
-    rounds: int = 0  # spent on that fingerprint
-    draft: str = ""  # hash of the last draft reviewed
-
-    @property
-    def open(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.state == "open"]
-
-    @property
-    def is_deadlocked(self) -> bool:
-        """Findings are open and no round is left, so no further draft could be approved."""
-        return bool(self.open) and self.rounds >= MAX_ROUNDS
 
 
 class Score(Struct, frozen=True):

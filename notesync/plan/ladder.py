@@ -74,14 +74,10 @@ def _parked(subject: Subject, record: Record, work: Verdict, now: float) -> Verd
     next_try = record.failed_at + DAY if record.changed_at > record.failed_at else None
     if next_try and now >= next_try:
         return None
-    cause, what = Cause.FAILURES, f"{record.failures} failures in a row"
-    if record.refused:
-        what = "a refusal is not tried again"
-    elif record.review.is_deadlocked:
-        cause = Cause.DEADLOCK
-        what = f"a finding is open after {record.review.rounds} rounds of review"
-    retry = f"Run {command_on('retry', subject.path)}"
-    return Verdict(State.PARKED, cause, until=next_try, detail=f"{what}. {record.failure} {retry}")
+    what = f"{record.failures} failures in a row"
+    what = "a refusal is not tried again" if record.refused else what
+    detail = f"{what}. {record.failure} Run {command_on('retry', subject.path)}"
+    return Verdict(State.PARKED, Cause.FAILURES, until=next_try, detail=detail)
 
 
 def _work(subject: Subject, record: Record, given: Conditions) -> Verdict:
@@ -129,6 +125,8 @@ def _work(subject: Subject, record: Record, given: Conditions) -> Verdict:
     if not current:
         cause = Cause.READY if record.unwritten else Cause.ON_RECORD
         return queued(Action.RESTORE, Trigger.RESTORED, cause)
+    if record.unread and wants_model and is_ours and not (recorded and recorded.pinned):
+        return queued(Action.CALL, Trigger.BACKFILL, Cause.UNREAD, record.verified_at)
     return settled(Cause.MATCHES if block and block.body else Cause.NOTHING_TO_ADD, age_out)
 
 

@@ -25,11 +25,14 @@ def in_turn(queue: list[Work], turns: Mapping[str, Turn]) -> Iterator[Work]:
         return filter(None, chain.from_iterable(zip_longest(*(by_kind[kind] for kind in kinds))))
 
     yield from rounds([item for item in queue if not is_backfill(*item)])
-    yield from rounds([item for item in queue if is_backfill(*item)])
+    backfill = [item for item in queue if is_backfill(*item)]
+    yield from rounds([item for item in backfill if item[1].trigger is not Trigger.BACKFILL])
+    yield from rounds([item for item in backfill if item[1].trigger is Trigger.BACKFILL])
 
 
 def is_backfill(subject: Subject, verdict: Verdict) -> bool:
-    return verdict.trigger in (Trigger.FIRST, Trigger.UPGRADE) and not subject.is_overview
+    unasked = Trigger.FIRST, Trigger.UPGRADE, Trigger.BACKFILL
+    return verdict.trigger in unasked and not subject.is_overview
 
 
 def after_turn(turns: Mapping[str, Turn], kind: str, waited: float, now: float) -> Turn:

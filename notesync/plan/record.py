@@ -1,6 +1,6 @@
 """Every change to a subject's record, each named for what has happened. All are pure."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from notesync.config.settings import Timing
 from notesync.model import HOUR, MINUTE
 from notesync.model.calls import Trigger
 from notesync.model.records import Record, Recorded
-from notesync.model.replies import Claim, Review
+from notesync.model.replies import Claim
 from notesync.model.subjects import Subject
 from notesync.plan import pacing
 from notesync.sources.changes import Edit
@@ -50,6 +50,12 @@ def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded |
         story_stands=False,
         needs_usd=0.0,
     )
+
+
+def with_sources(record: Record, ids: Container[str]) -> Record:
+    """What is no source any more need not be read."""
+    unread = record.unread and {id_: at for id_, at in record.unread.items() if id_ in ids}
+    return replace(record, unread=unread)
 
 
 def after_found(record: Record, recorded: Recorded, now: float) -> Record:
@@ -106,7 +112,7 @@ def after_new_ids(record: Record, basis: str, struck: tuple[Claim, ...]) -> Reco
 
 def after_withdrawal(record: Record, is_of_latest: bool) -> Record:
     """Some of its past became private. `is_of_latest`: the latest summary was made from that."""
-    record = replace(record, purges=record.purges + 1, failure="", fix="", review=Review())
+    record = replace(record, purges=record.purges + 1, failure="", fix="", is_repair=False)
     if not is_of_latest:
         return record
     return replace(record, tainted=True, recorded=None, unwritten=False, basis="", listed="")
@@ -119,22 +125,18 @@ def after_refused_reservation(record: Record, usd: float) -> Record:
     return replace(record, needs_usd=usd)
 
 
-def after_review(record: Record, review: Review) -> Record:
-    return replace(record, review=review)
-
-
 def after_reply(
     record: Record,
     asked: Record,
     recorded: Recorded,
     trigger: Trigger,
-    is_update: bool,
+    unread: dict[str, int] | None,
     now: float,
 ) -> Record:
     """`asked` is the record as it was before the call. The sources may have changed since."""
     if recorded.digest:
         record = after_relist(record, now)
-    else:
+    elif trigger is not Trigger.BACKFILL:  # each such call leaves less, so they cannot loop
         record = replace(record, burst_at=pacing.burst_after_refresh(record, now))
     if record.fingerprint == asked.fingerprint:
         hurried = trigger is Trigger.FORCED
@@ -142,7 +144,8 @@ def after_reply(
     return replace(
         record,
         basis=asked.fingerprint,
-        updates=record.updates + 1 if is_update else 0,
+        unread=unread,
+        is_repair=False,
         forced=record.forced and not asked.forced,
         verified_at=now,
         stale_since=0.0,
@@ -177,9 +180,9 @@ def with_struck(record: Record, struck: tuple[Claim, ...]) -> Record:
     return replace(record, struck=struck)
 
 
-def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now: float) -> Record:
+def after_failure(record: Record, problem: str, fix: str, now: float) -> Record:
     """A reply that was refused comes with a `fix`, and a call that failed has none."""
-    failures = max(record.failures + 1, MAX_FAILURES if is_deadlock else 0)
+    failures = record.failures + 1
     wait = _BACK_OFF[min(failures - bool(fix), len(_BACK_OFF) - 1)]
     stays_forced = record.forced and not wait
     return replace(
@@ -195,9 +198,14 @@ def after_failure(record: Record, problem: str, fix: str, is_deadlock: bool, now
     )
 
 
+def after_objection(record: Record, fix: str) -> Record:
+    """It is no failure. The repair follows at once, and is the only one."""
+    return replace(record, fix=fix, is_repair=True)
+
+
 def after_refusal(record: Record, reason: str, now: float) -> Record:
     """The same text would be refused again, so the subject is parked at once."""
-    parked = after_failure(replace(record, failures=MAX_FAILURES - 1), reason, "", False, now)
+    parked = after_failure(replace(record, failures=MAX_FAILURES - 1), reason, "", now)
     return replace(parked, refused=True, retry_at=0.0)
 
 
@@ -240,6 +248,8 @@ def after_restore(record: Record, subject: Subject, entry: Recorded | None, now:
         recorded=entry or record.recorded,
         burst_at=pacing.burst_after_refresh(record, now),
         restores=record.restores + 1,
+        is_repair=False,
+        fix="",
         restored=not subject.empty or subject.block is not None,
         forced=record.forced and not subject.empty,
     )
@@ -273,12 +283,11 @@ def released(record: Record) -> Record:
 
 
 def after_refresh_request(record: Record, takes_over: str, now: float) -> Record:
-    review = replace(record.review, rounds=0)
-    return replace(as_stale(record, now), forced=True, takes_over=takes_over, review=review)
+    return replace(as_stale(record, now), forced=True, takes_over=takes_over)
 
 
 def after_retry_request(record: Record) -> Record:
-    return replace(record, failures=0, failure="", review=replace(record.review, rounds=0))
+    return replace(record, failures=0, failure="")
 
 
 def after_undo(record: Record, recorded: Recorded) -> Record:

@@ -65,6 +65,7 @@ class Conditions(Struct, frozen=True):
     usual_keeper: str = ""  # of the vault's blocks, and so of a subject that has had none
     has_chosen_provider: bool = True
     is_rebasing: bool = False
+    reviewed_kinds: frozenset[str] = frozenset()
 
 
 def is_current(subject: Subject, record: Record) -> bool:

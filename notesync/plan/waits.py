@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from notesync.causes import Cause
 from notesync.config.account import DIGEST
 from notesync.model import HOUR, MINUTE
-from notesync.model.calls import Spent
+from notesync.model.calls import Spent, Trigger
 from notesync.model.records import Record
 from notesync.model.subjects import Subject
 from notesync.notes.block import NOTHING_TO_REPORT
@@ -80,9 +80,10 @@ def _waits_to_pace(record: Record, given: Conditions, work: Verdict) -> Iterator
     if not is_call:
         yield _Wait(record.open_until, Cause.NOTE_OPEN)
     is_digest = is_call and given.account.provider == DIGEST and not record.forced
+    is_bounded = work.action is Action.PROPERTIES or work.trigger is Trigger.BACKFILL
     if is_digest or work.action in (Action.RELIST, Action.CORRECT):
         yield _Wait(pacing.relist_opens_at(record), Cause.OVER_BURST)
-    elif not (record.forced or record.unwritten or work.action is Action.PROPERTIES):
+    elif not (record.forced or record.unwritten or is_bounded):
         yield _Wait(pacing.burst_opens_at(record, timing), Cause.OVER_BURST)
     if given.patient and not _is_asked_for(record):
         yield _Wait(record.edited_at + timing.typing_seconds, Cause.NOTE_EDITED)
@@ -99,8 +100,9 @@ def _waits_for_a_model(subject: Subject, record: Record, given: Conditions) -> I
         yield _Wait(pause.until, Cause.PROVIDER_PAUSED, f"the provider is paused: {pause.reason}")
     kind = given.settings.kinds[subject.kind]
     allowed = budget.allowance(given.account, given.settings, kind)
-    if not budget.fits(allowed, given.spent, record.needs_usd, 1 + kind.review):
-        if budget.fits(allowed, Spent(), record.needs_usd, 1 + kind.review):
+    calls = 1 + (subject.kind in given.reviewed_kinds)
+    if not budget.fits(allowed, given.spent, record.needs_usd, calls):
+        if budget.fits(allowed, Spent(), record.needs_usd, calls):
             yield _Wait(given.spent.frees_at, Cause.BUDGET_SPENT)
         else:
             yield _Wait(inf, Cause.BUDGET_TOO_SMALL)

@@ -1,19 +1,26 @@
 """What would be called, why, and at what cost. Nothing is sent."""
 
+import math
 from collections.abc import Collection
 
 from msgspec import Struct
 
 from notesync.config.account import DIGEST, Account
+from notesync.config.fitness import reviewer_for
+from notesync.config.kinds import Kind
 from notesync.model.calls import Trigger
 from notesync.model.subjects import Subject
 from notesync.plan.verdict import Action, State
 from notesync.summarize import prompt
 from notesync.summarize.billing import total_cost
+from notesync.summarize.fitting import select_to_fit
 from notesync.summarize.providers import Answer
 from notesync.summarize.providers.prices import price
 from notesync.summarize.providers.thinking import USUAL_TOKENS, thinks
+from notesync.summarize.selection import size
 from notesync.vault import Vault
+
+_INSTRUCTIONS = 700  # tokens, with the old lines
 
 
 class Planned(Struct):
@@ -71,9 +78,19 @@ def _plan(vault: Vault, account: Account, subject: Subject, trigger: Trigger, wh
     if account.provider == DIGEST:
         return Planned(subject.path, trigger, why, model)
     assignment = vault.assignment(subject, trigger)
-    asked, kind = prompt.build(assignment, assignment.select()), assignment.kind
-    calls = 1 + kind.review  # a review reads what the draft did, and writes no more
+    chosen = select_to_fit(assignment, account.usual_window)
+    unread = assignment.unread_after(chosen)
+    rest = sum(size(source) for source in assignment.sources if source.id in unread)
+    drafts = 1 + math.ceil(rest / chosen.limit)
+    tokens_in = prompt.build(assignment, chosen).tokens_in + rest + (drafts - 1) * _INSTRUCTIONS
+    # A review reads what the draft did, and writes no more.
+    models = [model, *filter(None, [reviewer_for(account, subject.kind, assignment.kind)])]
+    costs = (_cost(account, each, tokens_in // drafts, assignment.kind) for each in models)
+    cost = total_cost([each and each * drafts for each in costs])
+    calls = drafts * len(models)
+    return Planned(subject.path, trigger, why, model, calls, tokens_in * len(models), cost)
+
+
+def _cost(account: Account, model: str, tokens_in: int, kind: Kind) -> float | None:
     tokens_out = kind.max_chars // 2 + USUAL_TOKENS * thinks(model)
-    answer = Answer("", "", asked.tokens_in * calls, tokens_out * calls)
-    cost = price(account, model, answer)
-    return Planned(subject.path, trigger, why, model, calls, answer.tokens_in, cost)
+    return price(account, model, Answer("", "", tokens_in, tokens_out))

@@ -5,6 +5,8 @@ from collections import Counter
 
 from msgspec import Struct
 
+from notesync.config.account import REVIEWER
+from notesync.config.fitness import fitness_of
 from notesync.health.checkup import Concern, last_checkup
 from notesync.health.mishaps import mishaps
 from notesync.health.troubles import FILE_PROBLEMS, troubles
@@ -30,6 +32,8 @@ class ProviderStatus(Struct):
     paused_until: dt.datetime | None
     models: dict[str, str]  # by kind
     unknown_kinds: list[str]  # of those: mistyped, or meant for another vault
+    unreviewed_kinds: list[str]  # though their settings ask for it
+    gets_possible_sources: bool
 
 
 class CheckStatus(Struct):
@@ -44,6 +48,7 @@ class SubjectStatus(Struct):
     state: State
     reason: str
     next_at: dt.datetime | None
+    unread: int  # sources that no prompt has held yet
 
 
 class KindStatus(Struct):
@@ -117,7 +122,9 @@ def status(vault: Vault) -> Status:
             pause.reason if pause else None,
             moment(pause.until) if pause and pause.until > now else None,
             account.models,
-            sorted(account.models.keys() - vault.settings.kinds.keys()),
+            sorted(account.models.keys() - vault.settings.kinds.keys() - {REVIEWER}),
+            _unreviewed(vault),
+            fitness_of(account, account.model).judges_possible,
         ),
         subjects=_subjects(vault, verdicts),
         kinds=_kinds(vault),
@@ -136,6 +143,11 @@ def status(vault: Vault) -> Status:
     )
 
 
+def _unreviewed(vault: Vault) -> list[str]:
+    kinds = vault.settings.kinds.items() if vault.uses_model else ()
+    return [name for name, kind in kinds if kind.review and not vault.reviewer_for(name)]
+
+
 def _daemon(vault: Vault) -> DaemonStatus:
     running, meta = vault.is_running, vault.store.meta
     polling, trouble = (meta.polling.get(), meta.standing_by.get()) if running else (None, None)
@@ -146,7 +158,12 @@ def _subjects(vault: Vault, verdicts: dict[str, Verdict]) -> list[SubjectStatus]
     subjects = vault.store.subjects
     return [
         SubjectStatus(
-            path, subjects[path].kind, v.state, v.reason, moment(v.until) if v.until else None
+            path,
+            subjects[path].kind,
+            v.state,
+            v.reason,
+            moment(v.until) if v.until else None,
+            vault.unread(path),
         )
         for path, v in sorted(verdicts.items())
     ]

@@ -72,6 +72,7 @@ class Why(Struct):
     failure: str = ""
     feeds: dict[str, list[Feed]] = {}  # the sources that it holds, by their subject
     kept_back: list[KeptBack] = []
+    unread: int = 0  # sources that no prompt has held yet
 
 
 def why(vault: Vault, path: str) -> Why:
@@ -98,6 +99,7 @@ def why(vault: Vault, path: str) -> Why:
         last=_last(vault, path),
         next=_next(vault, subject, verdict),
         failure=record.failure,
+        unread=vault.unread(path),
         feeds=feeds,
         kept_back=kept,
     )

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from notesync.model.records import Record
 from notesync.model.subjects import Block, Subject
 from notesync.notes.block import make_block
 from notesync.sources.fingerprint import FINGERPRINT_CHARS, slot_tag
@@ -10,7 +11,10 @@ from notesync.sources.released import is_from_earlier_release
 MACHINE_CHARS = 4
 
 
-def stamp(subject: Subject, machine: str) -> str:
+def stamp(subject: Subject, record: Record, machine: str) -> str:
+    """While sources are unread, no other machine may take the block for fresh."""
+    if record.unread:
+        return stale_stamp(machine)
     return subject.fingerprint + machine + slot_tag(subject.slot)
 
 

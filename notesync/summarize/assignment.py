@@ -4,11 +4,12 @@ import datetime as dt
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from notesync.config.kinds import Kind
 from notesync.model.calls import Trigger
 from notesync.model.records import Record
-from notesync.model.replies import Reply
+from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source, sure
 from notesync.model.subjects import Subject
 from notesync.sources.changes import Edit, diff
@@ -16,7 +17,7 @@ from notesync.sources.story import is_bare_task
 from notesync.summarize import selection
 from notesync.summarize.contract import Contract
 from notesync.summarize.previous import Previous
-from notesync.summarize.selection import Selection
+from notesync.summarize.selection import Selection, Unread
 
 
 class Assignment(Struct, frozen=True):
@@ -31,6 +32,8 @@ class Assignment(Struct, frozen=True):
     missing_children: int = 0
     today: dt.date = dt.date.min
     me: str = ""  # whose notes they are
+    reviewer: str = ""  # the model that checks the draft, if any does
+    gets_possible: bool = True  # whether its model can judge the possible sources
 
     @classmethod
     def of(
@@ -51,26 +54,73 @@ class Assignment(Struct, frozen=True):
         return Contract.of(self.kind)
 
     @property
+    def readable(self) -> list[Source]:
+        return self.sources if self.gets_possible else sure(self.sources)
+
+    @property
     def may_say_nothing(self) -> bool:
         """Whether all that there is to tell may be about something else."""
-        told = [s for s in self.sources if not (s.is_properties or self.is_open_item(s))]
+        told = [s for s in self.readable if not (s.is_properties or self.is_open_item(s))]
         return bool(told) and not sure(told)
+
+    @property
+    def has_nothing_to_read(self) -> bool:
+        """For a model that gets no possible sources: whether there is nothing else to tell it."""
+        if self.gets_possible or self.trigger is Trigger.FORCED:
+            return False
+        if not self.previous or self.trigger not in (Trigger.SOURCES, Trigger.UPGRADE):
+            return not self.record.recorded and all(s.is_properties for s in self.readable)
+        cited = {each for claim in self.previous.claims for each in claim.sources}
+        changed = [source for edit in self.edits for source in edit if source]
+        return bool(changed) and not any(s.is_sure or s.id in cited for s in changed)
 
     def is_open_item(self, source: Source) -> bool:
         """Whether it is a task that code states, so that the model need not."""
         return is_bare_task(source) and self.kind.lists_open_items
 
     def select(self, limit: int = selection.FULL_TOKENS) -> Selection:
-        """The sources to send: many in a full pass, and few in an update."""
-        # Whoever asks for a refresh wants a fresh look, and not the old lines again.
-        reply = None if self.trigger is Trigger.FORCED else self.previous
-        story_only = self.kind.lists_open_items
-        previous = Previous.of(reply, self.sources, self.edits, story_only)
-        full = (
-            self.trigger not in (Trigger.SOURCES, Trigger.AGE_OUT)
-            or not previous.standing
-            or self.subject.is_overview  # it is about the whole, not about what is new
-            or self.record.updates + 1 >= selection.FULL_EVERY
-        )
+        """The sources to send: all that fit in a full pass, and few in an update."""
+        story_only, sources = self.kind.lists_open_items, self.readable
+        previous = Previous.of(self.previous, sources, self.edits, story_only, bool(self.reviewer))
+        # An age-out asks whether the old lines still hold, so it needs what they rest on.
         is_aged = self.trigger is Trigger.AGE_OUT
-        return selection.select(self.sources, previous, limit, full, is_aged, story_only)
+        needed = previous.news | previous.resend | (previous.cited if is_aged else set())
+        wanted, first = dict.fromkeys(needed, 0), needed
+        if self._is_full(previous):
+            wanted = dict.fromkeys((source.id for source in sources), 0)
+            first = needed | previous.cited
+        elif self.trigger is Trigger.BACKFILL:
+            wanted = {**(self.record.unread or {}), **wanted}
+        context = 0 if self.trigger is Trigger.BACKFILL else selection.CONTEXT_TOKENS
+        chosen = selection.select(sources, wanted, first, limit, context)
+        # Whoever asks for a refresh wants a fresh look, and not the old lines again.
+        return replace(chosen, previous=Previous() if self.trigger is Trigger.FORCED else previous)
+
+    def _is_full(self, previous: Previous) -> bool:
+        if self.trigger is Trigger.BACKFILL:
+            return False
+        has_read = self.record.unread is not None and bool(previous.standing)
+        is_afresh = self.trigger in (Trigger.FIRST, Trigger.FORCED) or self.subject.is_overview
+        return is_afresh or not has_read
+
+    def unread_after(self, chosen: Selection) -> dict[str, int]:
+        """An overview is about the whole, and is made anew each time from what fits."""
+        sources, previous = self.readable, chosen.previous
+        if self.subject.is_overview:
+            return {}
+        due: Unread = {**(self.record.unread or {}), **dict.fromkeys(previous.news, 0)}
+        if self._is_full(previous):
+            due = dict.fromkeys((source.id for source in sources), 0)
+        return selection.left_unread(sources, due, chosen)
+
+    def for_review(self, chosen: Selection, lines: Sequence[Claim]) -> Selection:
+        """What the lines cite, and what may have overtaken them."""
+        cited, sent = {each for line in lines for each in line.sources}, chosen.numbers
+        # What was sent for a backfill is older than the rest, so the latest sources take its place.
+        is_backfill = self.trigger is Trigger.BACKFILL
+        wanted = dict.fromkeys(cited if is_backfill else cited | sent.keys(), 0)
+        as_sent = {source.id: source for source in chosen.sources}
+        sources = [as_sent.get(source.id, source) for source in self.readable]
+        shown = selection.select(sources, wanted, cited, chosen.limit, chosen.limit * is_backfill)
+        cut = {id_: at for id_, at in chosen.cut.items() if id_ in shown.numbers}
+        return replace(shown, cut=cut | shown.cut, previous=chosen.previous)

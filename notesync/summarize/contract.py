@@ -44,7 +44,8 @@ class Contract(Struct, frozen=True):
     def describe(self) -> str:
         least = f"at least {self.min_chars} and " if self.min_chars else ""
         return (
-            f"At most {self.max_points} points, {least}at most {self.max_chars} characters in all. "
+            f"A headline and at most {self.max_points} points, new and kept together, "
+            f"{least}at most {self.max_chars} characters in all. "
             f"Plain text, in {self.language or 'the language of the sources'}."
         )
 

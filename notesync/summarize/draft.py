@@ -10,20 +10,18 @@ from msgspec import Struct
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.notes import inert
-from notesync.summarize.checks.clauses import Clause
-from notesync.summarize.checks.compare import UNSETTLED
 from notesync.summarize.contract import Contract, RejectedError, as_text, decode, json_object
 from notesync.summarize.previous import Previous
 from notesync.text import clip
 
 _SHOWN_CHARS = 600
-_SAME_MATTER = 2  # words in common
 _NUMBER = re.compile(r"\D{0,8}(\d{1,6})\]?")  # small models write "source 3" for "3"
 
 
 class _Written(Struct):
     text: str
     sources: list[str | int] = []
+    after: int | str | None = 0  # the old line that it follows
 
 
 class _Answer(Struct):
@@ -39,11 +37,12 @@ def schema(contract: Contract, previous: Previous) -> dict[str, Any]:
         return whole
     points, number = whole["properties"]["points"], {"type": "integer"}
     keep = {"type": "array", "items": number, "maxItems": len(previous.standing)}
-    points = {**points, "maxItems": contract.max_points + 1}  # one may be the headline
+    point = json_object(**points["items"]["properties"], after=number)
+    points = {**points, "items": point, "maxItems": contract.max_points + 1}  # with the headline
     return json_object(points=points, keep=keep, headline=number)
 
 
-def read(text: str, sent: Sequence[Source], previous: Previous, contract: Contract) -> Reply:
+def read(text: str, sent: Sequence[Source], previous: Previous) -> Reply:
     """Unchecked. A claim has no sources if it cites one that was not given."""
     try:
         answer = decode(text, _Answer)
@@ -69,30 +68,24 @@ def read(text: str, sent: Sequence[Source], previous: Previous, contract: Contra
         plain = as_text(said.text, [str(_number(each)) for each in cited])
         return by_text.get(plain) or Claim(plain, sources)
 
-    written = list(filter(None, map(claim, (answer.headline, *answer.points))))
-    numbers = list(dict.fromkeys(map(_number, answer.keep)))
-    kept = [old[number] for number in numbers if number in old and old[number] not in written]
-    if written and old.get(1) in kept and previous.only_corrects(written[0]):
-        written.insert(0, kept.pop(kept.index(old[1])))
-    if numbers == sorted(numbers):  # so the model may not have weighed them
-        kept = _without_finished(kept, len(written) + len(kept) - 1 - contract.max_points)
-    if not (claims := written + kept):
+    def after(number: int) -> list[_Written | int]:
+        return [each for each in points if _place_of(each, kept) == number]
+
+    first, points = answer.headline, answer.points
+    if not isinstance(first, _Written) and first not in old and points:
+        first, *points = points
+    leading = [first] if isinstance(first, int) else []
+    kept = [n for n in dict.fromkeys([*leading, *map(_number, answer.keep)]) if n in old]
+    lines = [first, *after(0), *(each for number in kept for each in (number, *after(number)))]
+    if not (claims := list(dict.fromkeys(filter(None, map(claim, lines))))):
         raise RejectedError("The reply says nothing.", "Write a headline.")
     return Reply(claims[0], tuple(claims[1:]))
 
 
-def _without_finished(kept: list[Claim], excess: int) -> list[Claim]:
-    """Lines that leave nothing open make room first, unless they may settle one further down."""
-    if excess <= 0:
-        return kept
-    said = [Clause(line.text) for line in kept]
-    finished = [
-        kept[n]
-        for n, line in enumerate(said)
-        if not line.signals & UNSETTLED
-        if all(len(line.in_common(older)) < _SAME_MATTER for older in said[n + 1 :])
-    ]
-    return [line for line in kept if line not in finished[-excess:]]
+def _place_of(point: _Written | int, kept: list[int]) -> int:
+    """The kept line that it follows, or 0 for the headline."""
+    number = _number(point.after or 0) if isinstance(point, _Written) else 0
+    return number if number in kept else 0
 
 
 def _number(said: str | int) -> int:

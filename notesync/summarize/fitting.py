@@ -15,7 +15,7 @@ def select_to_fit(
     """`window` is for prompt and reply together, and 0 if the model has no known limit."""
     chosen, kind = assignment.select(limit), assignment.kind
     room = window - min(max(REPLY_ROOM, kind.max_chars // 2), window // 2)
-    if kind.review:  # the reviewer reads the same sources, and the draft
+    if assignment.reviewer:  # the reviewer reads the same sources, and the draft
         room -= kind.max_chars // 2 + _REVIEW_TOKENS
     while window and limit > FEWEST_TOKENS:
         excess = prompt.build(assignment, chosen).tokens_in - room

@@ -39,20 +39,17 @@ _TOO_LONG = {
 class Meter:
     def __init__(self, provider: Provider, budget_usd: float = math.inf) -> None:
         self.provider, self._budget_usd = provider, budget_usd
-        self._windows: dict[str, int] = {}
         self._cut_off: Counter[str] = Counter()  # replies, by subject
         self._maybe_cut: set[str] = set()  # the subjects whose last prompt may have been cut
         self._bad_requests: dict[str, set[str]] = {}  # who met each, since the last answer
 
     def window(self, model: str) -> int:
         """The tokens that prompt and reply may take together, or 0 if there is no known limit."""
-        if model not in self._windows and isinstance(self.provider, HasWindow):
-            self._windows[model] = self.provider.window(model)
-        return self._windows.get(model, 0)
+        return self.provider.window(model) if isinstance(self.provider, HasWindow) else 0
 
     def reconnect(self, provider: Provider) -> None:
-        """What the calls so far have shown is kept. The server is asked for its window again."""
-        self.provider, self._windows = provider, {}
+        """What the calls so far have shown is kept."""
+        self.provider = provider
 
     def worst_case(self, call: Call, prompt: Prompt) -> Call:
         return replace(call, cost_usd=self._most_usd(call, self._with_room(call, prompt)))

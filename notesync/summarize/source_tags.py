@@ -7,6 +7,7 @@ from itertools import groupby
 
 from notesync.model.sources import Match, Source
 from notesync.notes import links
+from notesync.sources.difference import around_difference
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.shorthand import in_words
 from notesync.summarize.selection import Selection
@@ -18,6 +19,7 @@ _SHARED = (("note", "date"), ("under",))  # from the outermost group inwards
 _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()  # in any locale
 _MOST_RESOLVED = 6
 _CONTEXT_CHARS = 200
+_EARLIER_CHARS = 400
 
 
 def tagged(name: str, text: str) -> str:
@@ -75,9 +77,7 @@ def _tag(source: Source, number: int, assignment: Assignment, chosen: Selection)
     text = links.unlinked(source.text)
     title = source.title.removeprefix(str(source.date)).strip(" -_")
     above = [links.unlinked(line) for line in source.above]
-    # Otherwise all of an old source would pass for news, with what has been overturned since.
-    added = previous.added.get(source.id, "") if previous.standing and not task else ""
-    added = added if len(added) < min(len(text) / 3, _CONTEXT_CHARS) else ""
+    was = links.unlinked(previous.before.get(source.id, "") if previous.standing else "")
     attributes: dict[str, object] = {
         "id": number,
         "note": source.path != assignment.subject.path and title,
@@ -92,9 +92,7 @@ def _tag(source: Source, number: int, assignment: Assignment, chosen: Selection)
         and not (task and task.due)
         and "; ".join(_resolved(text, source.date)),
         "new": bool(previous.standing) and source.id in previous.news and "yes",
-        "edit": "small"
-        if source.id in previous.touched
-        else added and f"only this is new: {added}",
+        "was": was and around_difference(was, text, _EARLIER_CHARS)[0],
         "cut": source.id in chosen.cut and "yes",
         "stale": source.path in assignment.stale_children and "yes",
     }

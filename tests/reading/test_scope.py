@@ -294,7 +294,7 @@ LONG = "\n\n".join(f"Line {number} is NOT." for number in range(100))
         ("## Monday 3 March\n@O is YES.\n\nIt is NOT.", "Log.md"),
         ("Orlen is MAY.\nThey are MAY.\nThe knee is NOT.\nmum is NOT", DAILY),
         (
-            "Call with @O\n\nThey are YES.\n\nIt is MAY.\n\nHer knee is MAY.\n\nHer hip is NOT.",
+            "Call with @O\n\nThey are YES.\n\nIt is MAY.\n\nHer MAY.\n\nHer NOT.",
             DAILY,
         ),
     ],

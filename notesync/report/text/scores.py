@@ -18,3 +18,6 @@ def scorecard_lines(card: Scorecard) -> Iterator[Line]:
     verdict = "good enough" if card.good_enough else f"not good enough, which takes {GOOD_ENOUGH}"
     score = f"{card.model} passed {card.passed} of {card.total}"
     yield Line(f"{score}: {verdict}. Cost: {money(card.cost_usd)}.")
+    if reviews := card.probes[:-1]:
+        passed = sum(probe.passed for probe in reviews)
+        yield Line(f"As a reviewer: {passed} of {len(reviews)}. A local model needs all to review.")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from notesync.config.account import DIGEST
+from notesync.config.account import DIGEST, REVIEWER
 from notesync.health.checkup import Checkup
 from notesync.plan.verdict import State
 from notesync.report.status import (
@@ -117,7 +117,13 @@ def _provider(status: Status, now: float) -> Iterator[Line]:
     yield Line(f"Provider    {provider.name}, {provider.model}")
     for kind, model in provider.models.items():
         stray = "" if kind not in provider.unknown_kinds else ", which is no kind of this vault"
-        yield Line(f"            {model} for {kind}{stray}", "warning" if stray else "")
+        task = "reviews" if kind == REVIEWER else kind
+        yield Line(f"            {model} for {task}{stray}", "warning" if stray else "")
+    if provider.unreviewed_kinds:
+        why = "the model has not passed the probes of `notesync eval`"
+        yield Line(f"            Summaries are not reviewed: {why}", "warning")
+    if not provider.gets_possible_sources:
+        yield Line("            It gets only the sure sources: it misjudged others", "warning")
     if provider.paused:
         until = provider.paused_until
         again = f" Next try {relative(until, now)}." if until else ""
@@ -132,6 +138,9 @@ def _kinds(status: Status) -> Iterator[Line]:
     states = Counter(subject.state for subject in status.subjects)
     tally = ", ".join(f"{states[state]:,} {state}" for state in State if states[state])
     yield Line(f"{count(len(status.subjects), 'subject')}: {tally}", "strong")
+    if unread := [subject.unread for subject in status.subjects if subject.unread]:
+        sources, subjects = count(sum(unread), "source"), count(len(unread), "subject")
+        yield Line(f"  Still unread: {sources} of {subjects}")
     width = max(len(kind.kind) for kind in status.kinds)
     for kind in status.kinds:
         ran = "has not run"

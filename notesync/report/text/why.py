@@ -12,6 +12,7 @@ _MOST_CHANGES = 5
 _CAUSES = {
     Trigger.FIRST: "as its first summary",
     Trigger.SOURCES: "because its sources changed",
+    Trigger.BACKFILL: "from sources that had not been read yet",
     Trigger.AGE_OUT: "because its age-out had passed",
     Trigger.UPGRADE: "because its sources differ since the upgrade of notesync",
     Trigger.FORCED: "because a refresh was asked for",
@@ -30,6 +31,8 @@ def why_lines(why: Why, now: float, with_sources: bool) -> Iterator[Line]:
         yield Line(sentence(why.reason))
     if why.failure and why.state != "parked":
         yield Line(f"The last attempt failed. {why.failure}", "bad")
+    if why.unread:
+        yield Line(f"Still unread: {why.unread:,} of {count(len(why.sources), 'source')}.")
     if why.pending:
         shown, rest = some(why.pending, _MOST_CHANGES, "--json")
         yield from (Line(), Line(f"Pending, {count(len(why.pending), 'change')}:"))

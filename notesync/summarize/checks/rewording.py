@@ -1,15 +1,11 @@
 """Whether a reply says anything that the one before it did not."""
 
-import re
-
 from notesync.model.replies import Claim, Reply
+from notesync.notes.tokens import as_tokens
 from notesync.sources.story import reply_of
-from notesync.summarize.checks.clauses import Clause, stems
-from notesync.summarize.checks.signals import Signal
-from notesync.text import words
+from notesync.text import fold, words
 
-# Too short to be stems, but "route B" is not "route A", nor "on" "off".
-_SHORT_AND_TELLING = re.compile(r"(?<=\w )[A-Z]{1,2}\b|\b(?:up|before|after|over|out|until)\b")
+_SAY_NOTHING = frozenset("the an their its that . , ; :".split())
 
 
 def is_rewording(old: Reply, new: Reply) -> bool:
@@ -27,15 +23,6 @@ def _bag(claim: Claim) -> frozenset[str]:
 
 
 def _meaning(claim: Claim) -> tuple[object, ...]:
-    """All but its spelling and its small words. Order counts: "A owes B" is not "B owes A"."""
-    whole = Clause(claim.text)
-    facts = whole.facts
-    return (
-        frozenset(claim.sources),
-        tuple(stems(facts.without_figures)),
-        tuple(readings[0][1:] for _, readings in facts.dates),
-        tuple(max(amount.values) for amount in facts.amounts),
-        (*facts.addresses, *_SHORT_AND_TELLING.findall(claim.text)),
-        whole.signals & ~Signal.TURN,
-        frozenset(whole.negated),
-    )
+    """All but its articles and punctuation. Order counts, and "route B" is not "route A"."""
+    said = (each for each in as_tokens(claim.text) if len(each) > 1 or not each.islower())
+    return frozenset(claim.sources), *(each for each in map(fold, said) if each not in _SAY_NOTHING)

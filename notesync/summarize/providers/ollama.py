@@ -7,13 +7,12 @@ import httpx2
 import msgspec
 from msgspec import Struct
 
-from notesync.config.account import Account
+from notesync.config.account import LOCAL_WINDOW, Account
 from notesync.config.keys import NO_KEY
 from notesync.summarize.providers import NO_ROOM_LEFT, REPLY_ROOM, Answer, Prompt, wire
 from notesync.summarize.providers.dialect import Dialect, Dialects, Option
 from notesync.summarize.providers.trouble import explained, raise_if_error
 
-DEFAULT_WINDOW = 4096
 _LOOK_SECONDS = 3
 _EMBEDS = re.compile(r"embed|minilm|\bbge-")
 
@@ -42,26 +41,35 @@ class _Chat(Struct):
 
 
 class Ollama:
-    def __init__(self, account: Account, key: str, loaded: list[_Model]) -> None:
+    def __init__(self, account: Account, key: str) -> None:
         self._account, self._key = account, key
-        self._windows = {model.name: model.context_length for model in loaded}
+        self._windows = dict[str, int]()
         self._dialects = Dialects(lambda _: {Option.LOW_EFFORT})
         self._client = wire.client(key, account.timeout_seconds)
 
     @classmethod
     def find(cls, account: Account, key: str) -> "Ollama | None":
         """None if the server is of another make. Raises an HTTPError if it does not say."""
-        loaded = _list(account.url, key, "ps")
-        return None if loaded is None else cls(account, key, loaded)
+        return None if _list(account.url, key, "ps") is None else cls(account, key)
 
     def window(self, model: str) -> int:
-        return self._windows.get(model) or self._windows.get(f"{model}:latest") or DEFAULT_WINDOW
+        """Only a loaded model has one, and another program may load it with a different one."""
+        with suppress(httpx2.HTTPError):
+            loaded = _list(self._account.url, self._key, "ps") or ()
+            self._windows |= {each.name: each.context_length for each in loaded}
+        return self._known_window(model)
+
+    def _known_window(self, model: str) -> int:
+        found = self._windows.get(model) or self._windows.get(f"{model}:latest")
+        return self._account.context_tokens or found or LOCAL_WINDOW
 
     def ask(self, model: str, prompt: Prompt) -> Answer:
         return self._dialects.ask(model, prompt, self._send)
 
     def _send(self, model: str, prompt: Prompt, dialect: Dialect) -> Answer:
-        options = {"temperature": 0, "num_predict": dialect.limit_for(prompt)}
+        # A longer reply would push the prompt's start out of the window.
+        room = max(self._known_window(model) - prompt.tokens_in, REPLY_ROOM)
+        options = {"temperature": 0, "num_predict": min(dialect.limit_for(prompt), room)}
         if self._account.context_tokens:
             options["num_ctx"] = self._account.context_tokens
         least_thinking = "low" if "gpt-oss" in model else False  # gpt-oss cannot do without
@@ -76,7 +84,6 @@ class Ollama:
             "think": least_thinking if Option.LOW_EFFORT in dialect.options else None,
             "stream": False,
             "truncate": False,
-            "shift": False,  # or a long reply would push the prompt's start out of the window
         }
         with explained(self._key):
             response = self._client.post(_address(self._account.url, "chat"), json=request)

@@ -1,13 +1,20 @@
 """What a call costs."""
 
+import re
+
 from notesync.config.account import Account
 from notesync.summarize.providers import Answer
+
+# Any other of OpenAI's names on this machine is a proxy for the hosted model.
+_OPEN_WEIGHTS = re.compile("gpt-oss", re.I)
 
 
 def price(account: Account, model: str, answer: Answer) -> float | None:
     """None if the price is unknown, which is not the same as free."""
     from genai_prices import Usage, calc_price
 
+    if account.is_local and _OPEN_WEIGHTS.search(model):
+        return None
     cached = min(answer.tokens_cached, answer.tokens_in)
     usage = Usage(
         input_tokens=answer.tokens_in,

@@ -9,9 +9,9 @@ import httpx2
 from msgspec.structs import replace
 
 from notesync.config.account import Account
-from notesync.config.hosts import is_this_machine, is_under
+from notesync.config.hosts import is_under
 from notesync.summarize.providers import PROMPT_CUT, PROMPT_MAYBE_CUT, Answer, Prompt
-from notesync.summarize.providers.ollama import DEFAULT_WINDOW, Ollama
+from notesync.summarize.providers.ollama import Ollama
 from notesync.summarize.providers.prices import price
 
 if TYPE_CHECKING:
@@ -36,12 +36,9 @@ class Server:
 
     def window(self, model: str) -> int:
         """The tokens that prompt and reply may take together, or 0 if there is no known limit."""
-        if self._account.context_tokens:
-            return self._account.context_tokens
-        if ollama := self._as_ollama():
+        if not self._account.context_tokens and (ollama := self._as_ollama()):
             return ollama.window(model)
-        is_local = self._account.provider == "openai" and is_this_machine(self._account.url)
-        return DEFAULT_WINDOW if is_local else 0
+        return self._account.usual_window
 
     def ask(self, model: str, prompt: Prompt) -> Answer:
         answer = (self._as_ollama() or self._sdk).ask(model, prompt)

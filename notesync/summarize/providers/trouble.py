@@ -1,8 +1,10 @@
 """Whose fault a failed call is."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 
 import httpx2
 
@@ -10,11 +12,13 @@ from notesync.config.keys import NO_KEY
 from notesync.summarize.providers import CallError, ProviderError, RefusedError, TooLongError, shown
 
 _BILLING = re.compile(
-    r"credit balance|spend.limit|usage limit|reached your specified|billing|insufficient.quota",
+    r"credit balance|spend.limit|usage limit|reached your specified"
+    r"|(?<![/\w])billing|insufficient.quota",
     re.I,
 )
 _NO_ROOM = re.compile(r"context.(?:size|length|window)|maximum context", re.I)
 _TOO_LONG = re.compile(rf"too long|too large|input token count|{_NO_ROOM.pattern}", re.I)
+_NEVER_FITS = re.compile("request too large", re.I)  # for the tokens that a minute allows
 _FILTERED = re.compile(r"content.(?:filter|policy|management|was filtered)|moderation", re.I)
 _KEY = "Check the API key, or run `notesync key set`."
 _NO_KEY = (
@@ -95,14 +99,25 @@ def _from_response(response: httpx2.Response, key: str) -> Exception:
     body: object = response.text
     with suppress(ValueError):
         body = response.json()
-    wait = response.headers.get("retry-after", "")
-    return _from_status(response.status_code, body, key, float(wait) if wait.isdecimal() else 0.0)
+    wait = _seconds(response.headers.get("retry-after", ""))
+    return _from_status(response.status_code, body, key, wait)
+
+
+def _seconds(retry_after: str) -> float:
+    """It is a number or a date."""
+    if re.fullmatch(r"\d{1,9}(?:\.\d+)?", retry_after):
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
+    return 0.0
 
 
 def _from_status(status: int, body: object, key: str, wait: float = 0.0) -> Exception:
     whole = str(body)
     said = _message_in(body) or whole
     message = f"The server answered {status}: {shown(said, key)}."
+    if status == 429 and _NEVER_FITS.search(said):
+        return TooLongError(message)
     if status in (400, 429) and _BILLING.search(whole):
         return ProviderError(f"{message} {_CREDIT}")
     if status in (400, 422):
