@@ -128,6 +128,4 @@ class Examiner:
 
 
 def as_examined(assignment: Assignment, account: Account) -> Assignment:
-    """A scenario gets one draft, so a line that the reviewer objects to is dropped at once."""
-    reviewer = reviewer_for(account, "", assignment.kind)
-    return replace(assignment, reviewer=reviewer, record=replace(assignment.record, is_repair=True))
+    return replace(assignment, reviewer=reviewer_for(account, "", assignment.kind)).as_repair()

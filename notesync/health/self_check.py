@@ -84,7 +84,7 @@ def _evaluation(vault: Vault) -> Iterator[Concern]:
 
     last = weekly.latest(vault)
     if last and last.model == vault.account.model and len(last.scores) == len(SCENARIOS):
-        card = Scorecard.of(last.model, last.scores)
+        card = Scorecard.of(last.model, last.scores, [])
         if not card.good_enough:
             message = f"{card.model} passed {card.passed} of {card.total} eval scenarios."
             remedy = "See `notesync eval`, and choose a stronger model."

@@ -74,6 +74,10 @@ class Assignment(Struct, frozen=True):
         changed = [source for edit in self.edits for source in edit if source]
         return bool(changed) and not any(s.is_sure or s.id in cited for s in changed)
 
+    def as_repair(self) -> "Assignment":
+        """For a single draft: a line that the reviewer objects to is dropped at once."""
+        return replace(self, record=replace(self.record, is_repair=True))
+
     def is_open_item(self, source: Source) -> bool:
         """Whether it is a task that code states, so that the model need not."""
         return is_bare_task(source) and self.kind.lists_open_items
