@@ -70,7 +70,7 @@ IN_WORDS = {
     Cause.ON_RECORD: "its summary is on record for these sources",
     Cause.LACKS_PROPERTY: "its properties are not up to date",
     Cause.STORY_STANDS: "its sources changed in a way that needs no call",
-    Cause.TASKS_CHANGED: "its open items are rewritten, while the rest waits for a call",
+    Cause.TASKS_CHANGED: "what needs no model is brought up to date, while the rest waits",
     Cause.CORRECTED: "the words typed into its block are to be moved below it",
     Cause.REBASE: "git is in the middle of a rebase",
     Cause.KEPT_ELSEWHERE: "another machine keeps it, and this one takes over if it stays stale",

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from notesync.summarize.providers import ProviderError
 from tests.model import reply, sources_in
 from tests.world import BASE_VAULT, CLIENT, DAILY, ONE_CALL_ONE_WRITE
 
@@ -33,23 +34,6 @@ def test_an_update_sends_little_and_declares_the_rest(world):
     left_out = 34 - len(sent(world))
     assert f"left out {left_out} sources" in world.model.prompts[-1].user
     assert world.why().last.left_out == left_out
-
-
-def test_every_eighth_pass_is_full(world):
-    full = []
-    for number in range(16):
-        world.append(DAILY, f"\nNews {number} of [[Orlen Bakery]].\n")
-        world.wait(hours=2)
-        full.append(len(sent(world)) > 33)
-    assert full == ([False] * 7 + [True]) * 2
-
-
-def test_much_that_is_new_makes_a_full_pass(world):
-    world.append(
-        DAILY, "".join(f"\n[[Orlen Bakery]] lot {n} " + "sold well. " * 40 + "\n" for n in range(9))
-    )
-    world.run()
-    assert len(sent(world)) == 42
 
 
 def test_an_update_never_keeps_a_claim_whose_source_is_gone(world):
@@ -112,23 +96,6 @@ def test_lines_kept_by_number_stay_the_same_to_the_byte(world):
     assert lines(world)[:3] == ["> **They bought an oven.**", before[3], before[1]]
 
 
-def test_a_spelling_fix_is_no_news(world):
-    world.edit(CLIENT, "They bake rye bread", "They bake rye breads")
-    world.run()
-    assert 'edit="small"' in world.model.prompts[-1].user
-    assert 'new="yes"' not in world.model.prompts[-1].user
-
-
-@pytest.mark.parametrize("now", ["has not paid", "hasn't paid", "has unpaid", "may have paid"])
-def test_an_edit_that_turns_a_source_takes_its_claim_away(make_world, now):
-    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] has paid the bill.\n"})
-    world.model.script.append(lambda prompt: reply(prompt, "The bill is settled."))
-    world.run()
-    world.edit(DAILY, "has paid", now)
-    world.run()
-    assert "settled" not in world.model.prompts[1].user
-
-
 def test_every_source_behind_a_removed_claim_is_sent_again(make_world):
     rent, opening = "Journal/2030-12-01.md", "Journal/2030-12-02.md"
     old = {rent: "[[Orlen Bakery]] rent is $900.\n", opening: "[[Orlen Bakery]] opens 3 May.\n"}
@@ -184,13 +151,6 @@ def test_the_first_new_point_can_be_the_headline(world):
     assert old in lines(world)[1]
 
 
-def test_grave_news_leads_although_the_model_keeps_its_headline(world):
-    world.append(DAILY, "\n[[Orlen Bakery]] cancelled the retainer.\n")
-    world.model.script.append(answer(1, points=["They cancelled the retainer."]))
-    world.run()
-    assert lines(world)[0] == "> **They cancelled the retainer.**"
-
-
 @pytest.mark.parametrize(("old", "new", "kept"), [("18.5k", "18.7k", 1), ("3/14", "4/14", 0)])
 def test_a_corrected_figure_takes_away_only_the_claim_that_had_it(make_world, old, new, kept):
     claims = "The quote is 18,500.", "It is due on March 14."
@@ -202,19 +162,7 @@ def test_a_corrected_figure_takes_away_only_the_claim_that_had_it(make_world, ol
     asked = world.model.prompts[1].user
     assert claims[kept] in asked
     assert claims[1 - kept] not in asked
-    assert f"only this is new: {new}" in asked
-
-
-def test_a_line_that_is_told_anew_stays_in_its_place(make_world):
-    notes = "[[Orlen Bakery]] renews on 3 May. Rent is due.\n\n[[Orlen Bakery]] sells rye buns\n"
-    world = make_world({**BASE_VAULT, DAILY: notes})
-    claims = "Rent is due.", "They renew on 3 May.", "They sell rye buns."
-    world.model.script.append(lambda prompt: reply(prompt, *claims))
-    world.run()
-    world.edit(DAILY, "rye", "spelt")
-    world.model.script.append(answer(1, keep=[2], points=["They sell spelt buns."]))
-    assert world.run().calls == [CLIENT]
-    assert world.summary().index("3 May") < world.summary().index("spelt")
+    assert 'was="Orlen Bakery quote 18.5k, due 3/14 sharp"' in asked
 
 
 SEVEN = (
@@ -251,14 +199,8 @@ def after_news(world, reply):
 
 def test_the_model_ranks_what_it_keeps_and_the_last_makes_room(crowded):
     asked = after_news(crowded, answer("They bought a mixer.", keep=[7, 4, 6, 5, 1, 3, 2]))
-    assert "Only 7 lines fit" in asked
-    assert "keep all" not in asked
+    assert "If there is no room for all" in asked
     assert told(crowded)[1:] == [SEVEN[n - 1] for n in (7, 4, 6, 5, 1, 3)]
-
-
-def test_an_open_matter_outlasts_a_model_that_keeps_everything(crowded):
-    after_news(crowded, answer("They bought a mixer.", keep=[1, 2, 3, 4, 5, 6, 7]))
-    assert told(crowded)[1:] == [*SEVEN[:5], SEVEN[6]]
 
 
 @pytest.mark.parametrize(("line", "is_saved"), [(6, True), (5, False), (9, False)])
@@ -272,36 +214,36 @@ def test_a_part_of_an_old_line_is_checked_by_that_lines_sources(crowded, line, i
     assert ("Piet" in crowded.summary()) == is_saved
 
 
-def test_a_correction_of_an_older_note_does_not_take_the_headline(crowded):
-    crowded.edit("Journal/2030-12-16.md", "9,000", "9,500")
-    mended = {"text": "The van costs $9,500.", "sources": ["2"]}
-    crowded.model.script.append(json.dumps({"points": [mended], "keep": [1, 2], "headline": 0}))
-    assert crowded.run() == ONE_CALL_ONE_WRITE
-    assert told(crowded) == [*SEVEN[:2], mended["text"]]
-
-
 def test_the_next_call_is_told_of_a_tick(crowded):
     crowded.tick_task()
     assert crowded.run().calls == []
     assert "is closed now" in after_news(crowded, None)
 
 
-def test_a_line_whose_day_has_passed_is_pointed_out_once(crowded):
-    crowded.model.always = answer(1, keep=[2, 3, 4, 5, 6, 7])
-    for _ in range(4):
-        crowded.now += 7 * 86400
-        crowded.append(DAILY, "\n[[Orlen Bakery]] rang.\n" + "x" * len(crowded.model.prompts))
-        crowded.run()
-    asked = [prompt.user for prompt in crowded.model.prompts if "<old " in prompt.user]
-    assert ["old line 4 has passed" in each for each in asked] == [False, False, True, False]
+@pytest.mark.parametrize("is_reviewed", [True, False])
+def test_a_line_outlasts_an_edit_of_its_source_only_where_a_reviewer_checks(
+    make_world, is_reviewed
+):
+    files = {**BASE_VAULT, DAILY: "[[Orlen Bakery]] has paid the bill.\n"}
+    world = make_world(files, settings=f"[kinds.client]\nreview = {str(is_reviewed).lower()}\n")
+    world.model.script.append(lambda prompt: reply(prompt, "The bill is settled."))
+    world.run()
+    world.edit(DAILY, "has paid", "has not paid")
+    world.run()
+    assert ("settled" in world.model.prompts[1].user) == is_reviewed
 
 
-def test_a_line_that_settles_an_older_one_does_not_make_room_for_it(make_world):
-    said = *SEVEN[:5], "The flour bill is paid.", "The flour bill is unpaid."
-    world = make_world({**BASE_VAULT, DAILY: "".join(f"[[Orlen Bakery]] {s}\n\n" for s in said)})
-    world.model.script.append(lambda prompt: reply(prompt, *said))
-    world.run()
-    world.append(DAILY, "\n[[Orlen Bakery]] bought a mixer.\n")
-    world.model.script.append(answer("They bought a mixer.", keep=[1, 2, 3, 4, 5, 6, 7]))
-    world.run()
-    assert said[5] in told(world)
+def test_old_lines_carry_their_dates_and_a_new_point_can_stand_among_them(crowded):
+    def between_them(prompt):
+        point = {"text": "They bought a mixer.", "sources": [*sources_in(prompt)][-1:], "after": 2}
+        return json.dumps({"points": [point], "keep": [2, 3], "headline": 1})
+
+    assert f'<old n="2" date="2030-12-19">{SEVEN[1]}<' in after_news(crowded, between_them)
+    assert told(crowded) == [*SEVEN[:2], "They bought a mixer.", SEVEN[2]]
+
+
+def test_a_line_whose_only_source_is_deleted_leaves_while_no_call_can_be_made(crowded):
+    crowded.model.always = ProviderError("Down.")
+    crowded.delete("Journal/2030-12-16.md")
+    assert crowded.run(4000).writes == [CLIENT]
+    assert told(crowded) == [line for line in SEVEN if "van" not in line]

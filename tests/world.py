@@ -195,6 +195,5 @@ class World:
         return [call.outcome for call in calls if call.outcome != "reviewed"]
 
     def everything_sent(self):
-        return "\n".join(
-            prompt.system + prompt.user for prompt in (*self.model.prompts, *self.model.reviews)
-        )
+        sent = (*self.model.prompts, *self.model.reviews)
+        return "\n".join(prompt.system + prompt.user for prompt in sent)

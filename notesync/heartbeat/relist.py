@@ -54,12 +54,14 @@ def _for_new_sources(
 
 
 def _until_the_next_call(vault: Vault, assignment: Assignment, ids: dict[str, str]) -> Block:
-    """The story as it stands in the note, less what it says of tasks that have changed."""
+    """The story as it stands in the note, less what rests on changed tasks or deleted lines."""
     shown, path = assignment.subject.block, assignment.subject.path
     assert shown
     changed = {old.id for old, _ in assignment.edits if old and old.task and old.id not in ids}
     claims = assignment.previous.claims if assignment.previous else ()
     doubted = {block_lines.key_of(claim.text) for claim in claims if changed & set(claim.sources)}
+    orphans = story.orphans(assignment.previous or story.NO_STORY, assignment.edits)
+    doubted.update(block_lines.key_of(claim.text) for claim in orphans)
     kept = [
         line
         for line in block_lines.split(shown.body)

@@ -14,6 +14,7 @@ from notesync.model.subjects import Block, Notice, Subject, Treatment
 from notesync.plan import record as transitions
 from notesync.plan.verdict import is_current, managed_values
 from notesync.sources import story
+from notesync.sources.changes import diff
 from notesync.sources.corrected import corrected_sources
 from notesync.sources.fingerprint import FINGERPRINT_CHARS, fingerprint
 from notesync.sources.released import is_from_earlier_release, was_written_for
@@ -72,6 +73,23 @@ def _compare_with_block(store: Store, kind: Kind, subject: Subject, sources: lis
     stands = not record.recorded and _story_stands(store, kind, subject, sources)
     has_items = block and block.body and not is_from_earlier_release(block)
     store.update(path, transitions.after_comparing, stands, tasks if has_items else record.listed)
+    if has_items and not (stands or record.recorded) and _shows_an_orphan(store, subject, sources):
+        store.update(path, transitions.needing_relist)
+
+
+def _shows_an_orphan(store: Store, subject: Subject, sources: list[Source]) -> bool:
+    """Such a line leaves the block also while no call can be made."""
+    from notesync.notes import block_lines
+
+    path, block = subject.path, subject.block
+    told, ids = store.history.story(path, store.record(path).basis), {s.id for s in sources}
+    if not (told and block) or block.edited or subject.is_overview:
+        return False
+    if not any(ids.isdisjoint(claim.sources) for claim in told.claims):
+        return False
+    orphans = story.orphans(told, diff(store.history.basis(path), sources))
+    shown = {line.key for line in block_lines.split(block.body)}
+    return any(block_lines.key_of(claim.text) in shown for claim in orphans)
 
 
 def _story_stands(store: Store, kind: Kind, subject: Subject, sources: list[Source]) -> bool:

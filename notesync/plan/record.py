@@ -72,6 +72,10 @@ def after_comparing(record: Record, story_stands: bool, tasks: str) -> Record:
     return replace(record, story_stands=story_stands, items_outdated=tasks != record.listed)
 
 
+def needing_relist(record: Record) -> Record:
+    return replace(record, items_outdated=True)
+
+
 def after_listing(record: Record, tasks: str) -> Record:
     return replace(record, listed=tasks, items_outdated=False)
 

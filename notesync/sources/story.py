@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source, absent_from, sure
 from notesync.notes import links
+from notesync.sources.changes import Edit
 from notesync.sources.fingerprint import whole_text
 from notesync.text import fold, likeness, short_hash, words
 
@@ -62,6 +63,12 @@ def stands(story: Reply, basis: Sequence[Source], sources: Sequence[Source]) -> 
         return False
     ids = new_ids(basis, sources)
     return all(cited in ids for claim in story.claims for cited in claim.sources)
+
+
+def orphans(story: Reply, edits: Sequence[Edit]) -> list[Claim]:
+    """The claims of which every source has been deleted."""
+    deleted = {old.id for old, new in edits if old and not new}
+    return [claim for claim in story.claims if claim.sources and deleted.issuperset(claim.sources)]
 
 
 def without_struck(story: Reply, struck: Sequence[Claim]) -> Reply:

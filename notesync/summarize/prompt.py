@@ -16,16 +16,16 @@ another fact: risks, decisions, deadlines and standing terms before background. 
 holds. Tell a matter that was left open long ago "as of" its date. Use only the sources' names and \
 figures, and dates in place of words like "tomorrow".
 """
-_CLAIM = '{"sources":["id"],"text":"sentence"}'
+_CLAIM = '{"sources":[the ids that it rests on],"text":"sentence"}'
 SYSTEM = f"""\
 Summarize the subject from its sources. {_RULES}\
 Reply in one line of JSON: {{"points":[CLAIM],"headline":CLAIM}}, where CLAIM is {_CLAIM}"""
 UPDATE = f"""\
 Update the old summary of the subject. A source with `was` has been edited. {_RULES}\
-Reply in one line of JSON: {{"points":[a CLAIM for each new fact],"keep":[numbers of the old lines \
-that still hold, the weightiest first],"headline":0 if your first point is the headline, or the \
-number of the old line that is}}, where CLAIM is \
-{{"sources":["id"],"text":"sentence","after":the kept line that it follows, or 0}}"""
+Reply in one line of JSON: {{"points":[a CLAIM for each new fact, the weightiest first],\
+"keep":[numbers of the old lines that still hold as they are, the weightiest first],\
+"headline":0 if your first point is the headline, or the number of the old line that is}}, where \
+CLAIM is {_CLAIM[:-1]},"after":0 to stand before the kept points, or the one that it follows}}"""
 UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the sources alone."
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."
@@ -45,7 +45,7 @@ def build(assignment: Assignment, chosen: Selection) -> Prompt:
         sources_part(assignment, chosen),
         request_part(assignment),
         _TASKS_ARE_LISTED if any(map(assignment.is_open_item, chosen.sources)) else "",
-        "" if all(source.is_sure for source in chosen.sources) else _POSSIBLE,
+        on_possible(chosen),
         _NOTHING if assignment.may_say_nothing and not previous.standing else "",
         *advice.on_old_lines(assignment, chosen),
         _language(assignment, chosen),
@@ -65,6 +65,10 @@ def _old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
         day = max((days[source] for source in line.sources if source in days), default=None)
         dated = f' date="{day}"' if day else ""
         yield f'<old n="{number}"{dated}>{as_data(line.text)}</old>'
+
+
+def on_possible(chosen: Selection) -> str:
+    return "" if all(source.is_sure for source in chosen.sources) else _POSSIBLE
 
 
 def request_part(assignment: Assignment) -> str:

@@ -13,7 +13,7 @@ from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks import demands
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract, json_object
-from notesync.summarize.prompt import request_part
+from notesync.summarize.prompt import on_possible, request_part
 from notesync.summarize.providers import Prompt
 from notesync.summarize.selection import Selection
 from notesync.summarize.source_tags import sources_part, tagged
@@ -57,7 +57,8 @@ def build(assignment: Assignment, shown: Selection, lines: Sequence[Claim]) -> P
         return f"{line.text} (sources {cited})" if cited else f"{line.text} (sources omitted)"
 
     draft = tagged("draft", "\n".join(map(with_sources, lines)))
-    user = "\n".join([request_part(assignment), sources_part(assignment, shown), draft])
+    parts = request_part(assignment), sources_part(assignment, shown), on_possible(shown), draft
+    user = "\n".join(filter(None, parts))
     schema = json_object(findings=_FINDINGS | {"maxItems": len(lines)})
     return Prompt(SYSTEM, user, schema, MAX_TOKENS)
 

@@ -92,7 +92,8 @@ def _fitting(
         start = starts[whole.id]
         source = replace(whole, text=whole.text[start:]) if start else whole
         share = min(room, most) if is_crowded and size(source) > 2 * most else room
-        if size(source) > share and (share >= _SHORTEST_PART or not chosen):
+        is_long = size(source) > most and share >= _SHORTEST_PART  # a short one can wait
+        if size(source) > share and (is_long or not chosen):
             source = _start_of(source, share)
         if size(source) <= room or not chosen:  # the first always goes, or none might ever
             chosen.append(source)

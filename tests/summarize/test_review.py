@@ -1,4 +1,4 @@
-"""The reviewer sees what the producer saw, and only its evidence counts."""
+"""The reviewer sees every new line beside its sources, and only its evidence counts."""
 
 import json
 import re
@@ -6,59 +6,50 @@ import re
 import msgspec
 import pytest
 
+from notesync.config.fitness import Fitness, keep_fitness
 from notesync.model.calls import Outcome
-from notesync.model.replies import Claim, Finding, Reply
+from notesync.model.replies import Claim, Finding
+from notesync.report.text.status import status_lines
 from notesync.summarize import review
 from notesync.summarize.checks.grounding import Grounds
 from notesync.summarize.contract import Contract
 from notesync.summarize.providers import CallError
-from tests.model import APPROVAL, is_review, reply, sources_in
-from tests.world import BASE_VAULT, CLIENT, DAILY
+from tests.model import reply, sources_in
+from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, WITH_MODEL
 
-REVIEWED = "[kinds.client]\nreview = true\n"
 HOURS = 3 * 3600  # longer than every back-off together
+LOCAL = 'provider = "openai"\nmodel = "small"\nbase_url = "http://127.0.0.1:9/v1"\n'
 SENT = Finding("The quote was sent", "The task is still open.", "Say that it is not sent yet.")
-DRAFT = Reply(Claim("The quote was sent.", ("a",)), (Claim("見積もりは送付済みです。", ("a",)),))
+LINES = Claim("The quote was sent.", ("a",)), Claim("見積もりは送付済みです。", ("a",))
+RYE, KEEP_ALL = "They bake rye bread.", '{"headline":1,"keep":[1,2]}'
 
 
-def verdict(*findings, rulings=(), **extra):
+def verdict(*findings, **extra):
     raised = [{"quote": f.quote, "problem": f.problem, "fix": f.fix, **extra} for f in findings]
-    earlier = [{"number": n, "state": state} for n, state in enumerate(rulings, 1)]
-    return json.dumps({"findings": raised, "earlier": earlier})
+    return json.dumps({"findings": raised})
 
 
-def through_the_gate(said, earlier=(), draft=DRAFT):
-    """The states of the findings that stand, and of those just raised."""
-    gate = review.Gate(draft, Grounds([], draft.text), Contract(600, 1000, 6, "English"))
-    standing, log = gate.admit(msgspec.json.decode(said, type=review.Response), earlier)
-    return [f.state for f in standing], [f.state for f in log]
+def through_the_gate(said):
+    grounds = Grounds([], " ".join(line.text for line in LINES))
+    gate = review.Gate(LINES, grounds, Contract(600, 1000, 6, "English"))
+    return [each.state for each in gate.judged(msgspec.json.decode(said, type=review.Response))]
 
 
 def saying(*claims):
     return lambda prompt: reply(prompt, *claims)
 
 
-def cast(world, *, reviewer, producer=None):
-    world.model.always = lambda prompt: (
-        reviewer if is_review(prompt) else producer and producer(prompt)
-    )
-
-
-def reviews(world):
-    return [prompt for prompt in world.model.prompts if is_review(prompt)]
-
-
-def drafts(world):
-    return [prompt for prompt in world.model.prompts if not is_review(prompt)]
-
-
 def logged(world):
     return [finding.state for _, finding in world.vault.store.history.findings()]
 
 
+def draft_of(asked):
+    return asked.user.partition("<draft>")[2]
+
+
 @pytest.fixture
 def world(make_world):
-    return make_world(settings=REVIEWED)
+    return make_world()
 
 
 @pytest.mark.parametrize(
@@ -77,7 +68,7 @@ def world(make_world):
 )
 def test_a_fix_that_contradicts_the_contract_is_dropped(problem, fix):
     said = verdict(Finding(SENT.quote, problem, fix))
-    assert through_the_gate(said) == ([], ["dropped: its fix contradicts the contract"])
+    assert through_the_gate(said) == ["dropped: its fix contradicts the contract"]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +85,7 @@ def test_a_fix_that_contradicts_the_contract_is_dropped(problem, fix):
     ],
 )
 def test_a_fix_that_the_contract_allows_stands(fix):
-    assert through_the_gate(verdict(Finding(SENT.quote, "It is wrong.", fix)))[0] == ["open"]
+    assert through_the_gate(verdict(Finding(SENT.quote, "It is wrong.", fix))) == ["open"]
 
 
 @pytest.mark.parametrize(
@@ -104,6 +95,7 @@ def test_a_fix_that_the_contract_allows_stands(fix):
         ("送付済み", True),
         ("The quote ... sent", True),
         ("The quote … signed", False),
+        ("The quote was sent. 見積もりは送付済みです。", True),
         ("…", False),
         ("The deal", False),
         ("ote", False),
@@ -112,40 +104,19 @@ def test_a_fix_that_the_contract_allows_stands(fix):
 )
 def test_a_finding_must_quote_the_draft_however_severe_it_claims_to_be(quote, stands):
     said = verdict(Finding(quote, SENT.problem, SENT.fix), severity="critical")
-    assert through_the_gate(said)[1] == [
-        "open" if stands else "dropped: it does not quote the draft"
-    ]
+    assert through_the_gate(said) == ["open" if stands else "dropped: it does not quote the draft"]
 
 
 def test_a_finding_with_evidence_stands_however_slight_it_claims_to_be():
-    assert through_the_gate(verdict(SENT, severity="nit"))[0] == ["open"]
-
-
-def test_near_duplicates_collapse_and_another_fault_in_the_same_words_does_not():
-    again = Finding("quote was sent", "That task remains open.", "Say it has not been sent.")
-    other = Finding(SENT.quote, "It names no client.", "Name the recipient.")
-    _, log = through_the_gate(verdict(SENT, again, other))
-    assert log == ["open", "dropped: it repeats another finding", "open"]
-
-
-def test_a_refuted_finding_cannot_come_back():
-    refuted = msgspec.structs.replace(SENT, state="refuted")
-    said = verdict(SENT, rulings=["open"])
-    assert through_the_gate(said, [refuted]) == (["refuted"], ["dropped: it was refuted"])
-
-
-def test_a_claim_that_is_still_there_is_not_resolved():
-    said, mended = verdict(rulings=["resolved"]), Reply(Claim("The quote is unsent.", ("a",)), ())
-    assert through_the_gate(said, [SENT])[0] == ["open"]
-    assert through_the_gate(said, [SENT], mended)[0] == ["resolved"]
+    assert through_the_gate(verdict(SENT, severity="nit")) == ["open"]
 
 
 def test_the_reviewer_sees_the_request_contract_sources_cuts_and_whole_draft(make_world):
-    long = {**BASE_VAULT, "Log.md": "[[Orlen Bakery]] " + "bakes and bakes " * 3000}
-    world = make_world(long, settings=REVIEWED + 'request = "Say how they are."')
+    long = {**BASE_VAULT, "Log.md": "[[Orlen Bakery]] " + "bakes and bakes " * 6000}
+    world = make_world(long, settings='[kinds.client]\nrequest = "Say how they are."')
     world.model.script.append(saying("All is well.", "so " * 130 + "it ends."))
-    assert world.run().writes == [CLIENT]
-    draft, check = world.model.prompts
+    assert world.run().writes[0] == CLIENT
+    draft, check = world.model.prompts[0], world.model.reviews[0]
     assert sources_in(check) == sources_in(draft)
     for tag in ("request", "contract", "omitted"):
         assert re.search(f"<{tag}>.*</{tag}>", draft.user)[0] in check.user
@@ -153,97 +124,94 @@ def test_the_reviewer_sees_the_request_contract_sources_cuts_and_whole_draft(mak
 
 
 def test_an_objection_is_passed_on_mended_and_approved(world):
-    script = [saying("The quote was sent."), verdict(SENT), saying("The quote is unsent.")]
-    world.model.script.extend([*script, verdict(rulings=["resolved"])])
+    world.model.script.extend([saying("The quote was sent."), saying("The quote is unsent.")])
+    world.model.verdicts.append(verdict(SENT))
     assert world.run().writes == [CLIENT]
-    assert SENT.fix in drafts(world)[1].user
-    assert f'1. (open) "{SENT.quote}": {SENT.problem}' in reviews(world)[1].user
-    assert "The quote is unsent." in world.summary()
+    assert SENT.fix in world.model.prompts[1].user
+    assert "The quote is unsent." in draft_of(world.model.reviews[1]) + world.summary()
+    assert world.restart() == NOTHING
 
 
-def test_silence_approves_nothing_and_there_is_no_third_round(world):
-    world.model.script.extend([saying("The quote was sent."), verdict(SENT)])
-    assert world.run(HOURS).writes == []
-    assert len(reviews(world)) == 2
-    assert world.verdict().state == "parked"
-    assert SENT.problem in world.verdict().reason
+@pytest.mark.parametrize("lines", [(RYE, "The quote was sent."), ("The quote was sent.", RYE)])
+def test_after_one_repair_the_line_is_dropped_and_nothing_is_parked(world, lines):
+    world.model.always, world.model.always_finds = saying(*lines), verdict(SENT)
+    assert world.run(HOURS) == ([CLIENT, CLIENT], [CLIENT])
+    assert f"**{RYE}**" in world.summary() and "was sent" not in world.summary()
+    assert world.verdict().state == "fresh" and len(world.model.reviews) == 2
+    assert SENT.problem[:-1] in world.why().last.call.detail
 
 
-@pytest.mark.parametrize("action", ["refresh", "retry"], ids=["full", "update"])
-def test_an_open_finding_carries_into_a_later_pass(world, action):
+def test_kept_lines_are_reviewed_only_when_there_is_news(world):
+    world.model.script.append(saying(RYE, "The rye is fine."))
     world.run()
-    world.model.script.extend([saying("The quote was sent."), verdict(SENT)])
-    world.append(DAILY, "\n[[Orlen Bakery]] rang.\n")
-    world.run(HOURS)
-    old = world.summary()
-    world.append(DAILY, "\n[[Orlen Bakery]] rang again.\n")
-    world.ask(action)
-    assert len(reviews(world)) > 3
-    assert f'(open) "{SENT.quote}"' in reviews(world)[-1].user
-    assert world.summary() == old
-
-
-def test_an_unchanged_draft_is_not_reviewed_again(world):
-    cast(world, producer=saying("The quote was sent."), reviewer=verdict(SENT))
-    world.run(HOURS)
-    assert (len(drafts(world)), len(reviews(world))) == (5, 1)
-    assert world.verdict().state == "parked"
-
-
-def test_an_approved_draft_is_not_reviewed_again_at_its_age_out(world):
-    cast(world, producer=saying("The quote is unsent."), reviewer=APPROVAL)
+    world.model.always = KEEP_ALL
+    assert world.wait(days=8).calls == [CLIENT] and len(world.model.reviews) == 1
+    world.append(DAILY, "\n[[Orlen Bakery]] gave up rye.\n")
+    world.model.always_finds = verdict(Finding(RYE, "They gave it up.", "Drop it."))
     world.run()
-    world.wait(days=8)
-    assert (len(drafts(world)), len(reviews(world))) == (2, 1)
+    assert "gave up rye" in world.model.reviews[1].user and RYE not in world.summary()
 
 
 @pytest.mark.parametrize("answer", [CallError("It did not answer in time."), "Looks good!", "{}"])
 def test_a_review_that_fails_is_reported_and_is_no_approval(world, answer):
-    cast(world, reviewer=answer)
+    world.model.always_finds = answer
     assert world.run(HOURS).writes == []
     assert "The review failed, which is no approval." in world.verdict().reason
-    assert len(drafts(world)) == 5
+    assert len(world.model.prompts) == 5
+
+
+def test_a_budget_with_no_room_for_the_review_buys_no_draft(make_world):
+    world = make_world(account=WITH_MODEL + "[budget]\ncalls = 1\n")
+    assert world.run() == NOTHING
+    assert "budget is too small" in world.verdict().reason
 
 
 def test_a_demand_for_3_lines_against_600_characters_costs_one_attempt(make_world):
-    world = make_world(settings=REVIEWED + "min_chars = 600")
+    world = make_world(settings="[kinds.client]\nmin_chars = 600")
     demand = Finding("All is well", "The user asked for a 3-line summary.", "Cut it to 3 lines.")
-    cast(world, producer=saying("All is well.", "so " * 120, "on " * 120), reviewer=verdict(demand))
-    assert world.run(HOURS).writes == [CLIENT]
-    assert len(drafts(world)) == 1
-    assert logged(world) == ["dropped: its fix contradicts the contract"]
+    world.model.always = saying("All is well.", "so " * 120, "on " * 120)
+    world.model.always_finds = verdict(demand)
+    assert world.run(HOURS) == ([CLIENT], [CLIENT])
     (row,) = [c for c in world.vault.store.ledger.latest(9) if c.outcome is Outcome.REVIEWED]
     assert row.detail == "approved; dropped: its fix contradicts the contract"
 
 
-def test_such_a_demand_in_words_that_pass_the_gate_ends_after_five_attempts(make_world):
-    world = make_world(settings=REVIEWED + "min_chars = 600")
-    world.model.script.append(saying("All is well.", "so " * 120, "on " * 120))
-    demand = Finding("All is well", "It rambles.", "Make it as short as a haiku.")
-    cast(world, producer=saying("All is well."), reviewer=verdict(demand))
-    assert world.run(HOURS).writes == []
-    assert len(drafts(world)) == 5
-    assert world.verdict().state == "parked"
-    assert "too short" in world.verdict().reason
-    assert "at least 600 characters" in drafts(world)[-1].user
-
-
-def test_an_invented_claim_is_dropped_each_time_and_never_reaches_the_producer(world):
+def test_an_invented_claim_is_dropped_and_never_reaches_the_writer(world):
     invented = Finding("Things stand thus", "It omits the Kubernetes move.", "Add the $40,000.")
-    cast(world, reviewer=verdict(invented))
-    assert world.run().writes == [CLIENT]
-    world.tick_task()
-    assert world.run().writes == [CLIENT]
-    assert (
-        logged(world) == ["dropped: neither draft, sources nor request has 40,000, Kubernetes"] * 2
-    )
+    world.model.always_finds = verdict(invented)
+    assert world.run() == ([CLIENT], [CLIENT])
+    assert logged(world) == ["dropped: neither draft, sources nor request has 40,000, Kubernetes"]
     assert "Kubernetes" not in world.everything_sent()
 
 
-def test_an_invented_claim_with_no_concrete_term_ends_after_two_rounds(world):
-    invented = Finding("Things stand thus", "It omits that they moved house.", "Say they moved.")
-    cast(world, reviewer=verdict(invented, rulings=["open"]))
-    assert world.run(HOURS).writes == []
-    assert (len(drafts(world)), len(reviews(world))) == (2, 2)
-    assert world.verdict().state == "parked"
-    assert invented.problem in world.verdict().reason
+def test_review_can_be_switched_off(make_world):
+    world = make_world(settings="[kinds.client]\nreview = false\n")
+    assert world.run().writes == [CLIENT] and world.model.reviews == []
+
+
+def test_another_model_can_be_the_reviewer(make_world):
+    world = make_world(account=WITH_MODEL + 'model = "small"\n[models]\nreviewer = "large"\n')
+    world.run()
+    assert [call.model for call in world.vault.store.ledger.latest(9)] == ["small", "large"]
+    assert world.status().provider.unknown_kinds == []
+
+
+@pytest.mark.parametrize("has_passed", [None, False, True])
+def test_a_local_model_reviews_only_once_it_has_passed_the_probes(make_world, has_passed):
+    world = make_world(account=LOCAL)
+    if has_passed is not None:
+        keep_fitness(world.vault.account, "small", Fitness(reviews=has_passed))
+    assert world.run().writes == [CLIENT]
+    said = " ".join(line.text for line in status_lines(world.status(), False))
+    assert bool(world.model.reviews) == bool(has_passed) == ("not reviewed" not in said)
+
+
+def test_a_model_that_misjudges_possible_sources_gets_none_and_no_call_for_one(make_world):
+    world = make_world({**BASE_VAULT, "Log.md": "Orlen is a town.\n"}, account=LOCAL)
+    keep_fitness(world.vault.account, "small", Fitness(False, judges_possible=False))
+    world.run()
+    before = world.summary().partition("\n")[2]
+    world.append("Log.md", "\nOrlen has a harbour.\n")
+    assert world.run().calls == [] and world.verdict().state == "fresh"
+    assert "town" not in world.everything_sent() and world.summary().endswith(before)
+    assert not world.status().provider.gets_possible_sources

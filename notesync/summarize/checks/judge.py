@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from notesync.model.replies import Claim, Reply
 from notesync.model.sources import Source
 from notesync.sources.story import NO_STORY, reply_of
+from notesync.sources.vouching import is_borne_out, words_of
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.facts import Facts
 from notesync.summarize.checks.grounding import Grounds
@@ -79,6 +80,8 @@ class Judge:
             return claim, ""
         if fault := self._assignment.contract.fault_of(claim):
             return claim, fault
+        if self._rests_on_what_is_gone(claim):
+            return claim, "its source no longer says so"
         terms = self._missing(claim)
         for _ in range(_MOST_BORROWED):
             if not terms or not (lender := self._lender(claim, terms[0])):
@@ -87,6 +90,14 @@ class Judge:
             terms = self._missing(claim)
         listed = ", ".join(f'"{term[:60]}"' for term in terms[:8])
         return self._dated(claim), listed and f"its sources do not have {listed}"
+
+    def _rests_on_what_is_gone(self, claim: Claim) -> bool:
+        """It is a line that was removed, word for word."""
+        if all(words(claim.text) != words(old.text) for old in self._previous.gone):
+            return False
+        cited = [self.sources[source] for source in claim.sources]
+        has_ended = any(source.task and not source.task.open for source in cited)
+        return has_ended or not is_borne_out(claim.text, words_of(cited))
 
     def _dated(self, claim: Claim) -> Claim:
         """A model may copy "this Saturday", which is true for a week at most."""

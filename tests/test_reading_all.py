@@ -1,0 +1,104 @@
+"""Fresh means read: what does not fit in one call follows in others."""
+
+import pytest
+
+from notesync.health.loops import find_loop
+from notesync.report.estimate import estimate
+from tests.model import reply, sources_in
+from tests.world import CLIENT, DAILY, NOTHING, WITH_MODEL
+
+TERMS = "The contract ends on 30 June."
+HISTORY = {
+    CLIENT: "Bakers.\n",
+    "Journal/2029-01-01.md": f"[[Orlen Bakery]]: {TERMS}\n",
+    **{
+        f"Journal/2030-{month:02}-{day:02}.md": f"[[Orlen Bakery]] m{month}d{day} "
+        + "baked. " * 150
+        for month in range(1, 13)
+        for day in range(1, 16)
+    },
+}
+
+
+def tells_the_terms(prompt):
+    """It keeps its headline, and adds the terms when it reads them."""
+    found = [number for number, text in sources_in(prompt).items() if TERMS in text]
+    if "<old " not in prompt.user:
+        return reply(prompt, "They baked.", *[TERMS] * bool(found))
+    points = "".join(f'{{"sources":["{number}"],"text":"{TERMS}"}}' for number in found)
+    return f'{{"points":[{points}],"keep":[1,2],"headline":1}}'
+
+
+@pytest.fixture
+def long_history(make_world):
+    def make(files=HISTORY, window=0, **options):
+        world = make_world(files, **options)
+        world.model.always, world.model.window = tells_the_terms, lambda _: window
+        return world
+
+    return make
+
+
+@pytest.mark.parametrize("window", [0, 4096])
+def test_every_source_is_read_once_and_the_first_summary_comes_at_once(long_history, window):
+    world = long_history(window=window)
+    for _ in range(3):
+        world.now += 100
+        world.beat(tick=True)
+    assert "They baked." in world.summary()
+    assert len(world.model.prompts) <= 2 and world.verdict().state != "fresh"
+    assert world.why().unread == world.status().subjects[0].unread > 0
+    world.run(600)
+    read = [text for prompt in world.model.prompts for text in sources_in(prompt).values()]
+    assert len(read) == len(set(read)) == len(HISTORY)
+    assert TERMS in world.summary() and world.verdict().state == "fresh"
+    asked = (*world.model.prompts, *world.model.reviews)
+    assert not window or max(prompt.tokens_in for prompt in asked) <= window - 1000
+    assert not find_loop(world.vault) and world.restart() == NOTHING
+    world.lose_state()
+    assert world.run() == NOTHING
+
+
+def test_one_source_that_is_longer_than_a_prompt_is_read_in_parts(long_history):
+    words = [f"w{number}" for number in range(3000)]
+    world = long_history({CLIENT: " ".join(words) + f" {TERMS}\n"}, window=4096)
+    world.run(600)
+    parts = [text for prompt in world.model.prompts for text in sources_in(prompt).values()]
+    assert "".join(parts).split() == [*words, *TERMS.split()]
+    assert TERMS in world.summary()
+
+
+def test_the_rest_waits_for_the_budget(long_history):
+    world = long_history(account=WITH_MODEL + "[budget]\ncalls = 2\n")
+    assert world.run(600) == ([CLIENT], [CLIENT])
+    assert world.verdict().state == "waiting" and world.why().unread
+    for _ in range(4):
+        world.wait(hours=25)
+    assert TERMS in world.summary() and not world.why().unread
+
+
+def test_a_block_is_not_stamped_as_fresh_while_sources_are_unread(long_history):
+    world = long_history(account=WITH_MODEL + "[budget]\ncalls = 2\n")
+    world.run(600)
+    world.lose_state()
+    world.set_account(WITH_MODEL)
+    world.run(3 * 3600)
+    assert TERMS in world.summary()
+
+
+def test_a_refresh_starts_from_what_the_summary_cites_and_news_costs_one_call(long_history):
+    world = long_history()
+    world.run(600)
+    world.model.forget()
+    world.ask("refresh")
+    assert TERMS in world.model.prompts[0].user and TERMS in world.summary()
+    world.write(DAILY, "[[Orlen Bakery]] rang.\n")
+    assert world.run(4000).calls == [CLIENT]
+    assert len(sources_in(world.model.prompts[-1])) < 5
+
+
+def test_the_estimate_counts_the_later_calls_and_the_reviews(long_history):
+    world = long_history()
+    world.vault.look()
+    planned = estimate(world.vault).calls
+    assert planned == 2 * len(world.run(600).calls)
