@@ -8,7 +8,7 @@ from notesync.health.audit import audit
 from notesync.report.cost import cost
 from notesync.report.estimate import estimate
 from notesync.report.text.status import status_lines
-from notesync.summarize.checks.judge import Judge, Judgement
+from notesync.summarize.checks.judge import Judge
 from notesync.summarize.providers import CallError, ProviderError
 from tests.model import reply, subject_of
 from tests.world import BASE_VAULT, CLIENT, DAILY, NOTHING, ONE_CALL_ONE_WRITE, WITH_MODEL
@@ -152,7 +152,7 @@ def test_cost_is_split_by_day_kind_trigger_and_subject(world):
 def test_the_audit_finds_a_term_that_no_source_has(world):
     assert (audit(world.vault).summaries.checked, audit(world.vault).summaries.rate) == (1, 0)
     world.model.always = lambda prompt: reply(prompt, "They bake rye bread with Zoltan.")
-    with patch.object(Judge, "judge", lambda _, draft: Judgement(draft, [], [])):  # a faulty check
+    with patch.object(Judge, "judge", lambda _, draft: (draft, [])):  # a faulty check
         assert world.ask("refresh") == ONE_CALL_ONE_WRITE
     rate = audit(world.vault).summaries
     assert (rate.checked, rate.rate, rate.ungrounded[0].terms) == (1, 1.0, ["Zoltan"])

@@ -122,21 +122,21 @@ def test_a_dry_run_lists_and_prices_the_calls_and_makes_none(make_world, server)
     before = notes(world.root)
     said = notesync(world.root, "run", "--dry-run")
     assert f"{CLIENT}: it has no summary yet" in said
-    assert "1 call to claude-haiku-5-5, about $0.000" in said
+    assert "2 calls to claude-haiku-5-5, about $0.001" in said
     assert (server.requests, notes(world.root)) == ([], before)
 
 
 def test_refresh_gives_an_estimate_and_the_log_shows_the_call(world, server):
-    assert notesync(world.root, "refresh", "--all").startswith("Estimate: 1 call")
-    assert len(server.requests) == 1
-    call = notesync(world.root, "log", "--json")["calls"][-1]
+    assert notesync(world.root, "refresh", "--all").startswith("Estimate: 2 calls")
+    assert len(server.requests) == 2
+    call = notesync(world.root, "log", "--json")["calls"][-2]
     assert (call["trigger"], call["outcome"], call["model"]) == (
         "forced",
         "changed",
         "claude-haiku-5-5",
     )
     assert call["cost_usd"] > 0
-    assert notesync(world.root, "cost", "--json")["total"]["total"] == 2
+    assert notesync(world.root, "cost", "--json")["total"]["total"] == 4
     assert "0 of 1" in notesync(world.root, "audit")
 
 

@@ -96,7 +96,7 @@ def test_the_state_stays_bounded(world):
         world.wait(hours=2)
     world.wait(days=1)
     assert len(versions(world.vault, CLIENT)) == 50
-    assert world.status().calls.total == 61
+    assert world.status().calls.total == 2 * 61
     world.edit(CLIENT, "status: active\n", "status: churned\n")
     world.wait(days=1)
     world.wait(days=401)

@@ -145,4 +145,4 @@ def test_a_refresh_with_no_call_is_shown_and_not_counted(make_world):
     ledger.add(Call(world.now, CLIENT, "client", Trigger.SOURCES, "", Outcome.NO_CALL))
     assert text_of(log_lines(ledger.latest(1))).endswith(f"no call   sources  {CLIENT}")
     for lines in (cost_lines(cost(world.vault, 30)), status_lines(world.status(), False)):
-        assert re.search(r" 1 (call|in all),.*\n *1 refresh needed no call", text_of(lines))
+        assert re.search(r" 2 (calls|in all),.*\n *1 refresh needed no call", text_of(lines))

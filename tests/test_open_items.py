@@ -45,7 +45,7 @@ def test_a_tick_rewrites_the_items_with_no_call_and_the_next_call_sees_it(summar
     assert story in world.summary() and "☐" not in world.summary()
     assert world.outcomes() == ["changed", "no call"]
     assert world.why().last.call.outcome == "no call"
-    assert world.status().calls.total == 1
+    assert world.status().calls.total == 2
     assert world.restart() == NOTHING
     world.append(NEWS, "\nOrlen Bakery gave notice.\n")
     assert world.run().calls[0] == CLIENT
@@ -115,7 +115,7 @@ def test_a_kind_with_its_own_request_calls_on_every_change(summarized):
 def test_items_stay_true_while_the_story_waits_for_a_call(summarized, trouble):
     world = summarized()
     if trouble == "no budget":
-        world.set_account(WITH_MODEL + "[budget]\ncalls = 1\n")
+        world.set_account(WITH_MODEL + "[budget]\ncalls = 2\n")
     else:
         world.model.always = ProviderError("Down.")
     world.append(NEWS, "\nOrlen Bakery gave notice.\n")

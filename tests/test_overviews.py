@@ -31,8 +31,8 @@ def at(world, time):
 
 def test_the_company_read_is_made_after_its_children(make_world):
     world = make_world(FILES, settings=COMPANY)
-    assert world.run(seconds=300).calls == [CLIENT, OTHER, "Company.md", "Company.md"]
-    assert world.outcomes()[-1] == "reviewed"
+    assert world.run(seconds=300).calls == [CLIENT, OTHER, "Company.md"]
+    assert len(world.model.reviews) == 3
     assert sorted(source.type for source in world.why("Company.md").sources) == [
         "row",
         "summary",

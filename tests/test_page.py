@@ -71,7 +71,7 @@ def test_calls_are_split_by_local_day_and_outcome(world):
     page = gather(world.vault)
     *_, yesterday, today = page.by_day.values()
     assert (yesterday.reworded, yesterday.unchanged, yesterday.failed) == (1, 2, 7)
-    assert (today.changed, today.total, page.calls.total, len(page.by_day)) == (1, 1, 11, 30)
+    assert (today.changed, today.total, page.calls.total, len(page.by_day)) == (1, 2, 12, 30)
     assert page.costliest.shown[0].by_day[-2:] == [yesterday, today]
     assert list(msgspec.to_builtins(page)["by_month"]) == ["2030-11-01", "2031-03-01"]
 
@@ -125,7 +125,7 @@ def test_calls_that_are_expected_to_change_nothing_are_no_loop(world, how):
 def test_refreshes_with_no_call_are_shown_as_such_and_are_no_loop(world):
     log(world, Outcome.NO_CALL, 60, model="")
     page = gather(world.vault)
-    assert (page.calls.total, page.troubles) == (1, [])
+    assert (page.calls.total, page.troubles) == (2, [])
     assert sum(day.total for day in page.costliest.shown[0].by_day) == 1
     assert "60 refreshes needed none" in render(page)
 

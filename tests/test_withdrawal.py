@@ -11,7 +11,7 @@ from notesync.errors import UsageError
 from notesync.summarize.providers import ProviderError
 from tests.command import notesync
 from tests.git import repository
-from tests.model import is_review, reply
+from tests.model import reply
 from tests.needs import needs_program
 from tests.test_private_by_default import everywhere
 from tests.test_whose_words import ACCOUNTS, END, history, outside
@@ -135,11 +135,11 @@ def test_a_line_comes_back_when_its_mark_is_taken_off(make_world, account):
 
 
 def test_no_schema_has_text_of_a_note(make_world):
-    world = make_world(FILES, settings="[kinds.client]\nreview = true\n")
+    world = make_world(FILES)
     world.model.script.append(lambda prompt: reply(prompt, "They are not bankrupt before Easter."))
     world.run()
-    assert any(map(is_review, world.model.prompts))
-    assert "bankrupt" not in json.dumps([prompt.schema for prompt in world.model.prompts])
+    sent = [*world.model.prompts, world.model.reviews[0]]
+    assert "bankrupt" not in json.dumps([prompt.schema for prompt in sent])
 
 
 @pytest.mark.parametrize(

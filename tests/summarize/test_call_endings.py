@@ -59,7 +59,7 @@ def test_the_estimate_counts_thinking(world, monkeypatch):
         estimate(world.vault, [CLIENT], Account("anthropic", model)).cost_usd
         for model in ("claude-haiku-4-5", "claude-haiku-5-5")
     )
-    assert thinking == plain + 500
+    assert thinking == plain + 2 * 500
 
 
 def test_the_digest_touches_no_network(make_world):

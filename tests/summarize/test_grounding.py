@@ -173,8 +173,8 @@ def test_any_text_is_grounded_in_itself(text):
 @pytest.mark.parametrize(
     ("text", "cited", "expected"),
     [
-        ("An $18.5k quote is now with Marta, until 17 March.", "a", True),
-        ("An $18.5k quote is now with Marta, until 17 March.", "b", False),
+        ("An $18,500 quote is with Marta, until 2031-03-17", "a", True),
+        ("An $18,500 quote is with Marta, until 2031-03-17", "b", False),
         ("The $18,500 quote is with Marta until 18 March.", "a", False),
         ("The $19,000 quote is with Marta until 2031-03-17.", "a", False),
         ("The $18,500 quote is with Gregor until 2031-03-17.", "a", False),
@@ -184,6 +184,6 @@ def test_any_text_is_grounded_in_itself(text):
         ("The $18,500 invoice is with Marta until 2031-03-17.", "a", False),
     ],
 )
-def test_a_rewording_differs_only_in_spelling_and_small_words(text, cited, expected):
+def test_a_rewording_differs_only_in_articles_and_punctuation(text, cited, expected):
     old = Reply(Claim("The $18,500 quote is with Marta until 2031-03-17.", ("a",)), ())
     assert is_rewording(old, Reply(Claim(text, (cited,)), ())) is expected

@@ -68,7 +68,7 @@ def test_two_thousand_rows_fit_the_budget_and_the_rest_is_declared(make_world):
     rows = "".join(f"Orlen Bakery,Order {n},{n * 3}\n" for n in range(2000))
     world = make_world({**BASE_VAULT, "Orders.csv": "Client,Order,Value\n" + rows})
     world.run()
-    (sent,) = world.model.prompts
+    sent = world.model.prompts[0]
     left_out = 2003 - len(sources_in(sent))
     assert selection.tokens(sent.user) < selection.FULL_TOKENS * 1.1
     assert f"<omitted>We left out {left_out:,} sources for length.</omitted>" in sent.user
@@ -77,7 +77,7 @@ def test_two_thousand_rows_fit_the_budget_and_the_rest_is_declared(make_world):
 
 
 def test_a_source_that_is_cut_says_so(make_world):
-    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] " + "bakes and bakes " * 3000})
+    world = make_world({**BASE_VAULT, DAILY: "[[Orlen Bakery]] " + "bakes and bakes " * 6000})
     world.run()
     assert 'cut="yes"' in world.model.prompts[0].user
     assert "We shortened the sources marked cut." in world.model.prompts[0].user

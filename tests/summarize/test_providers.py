@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from email.utils import formatdate
 
 import pytest
 
@@ -118,6 +119,8 @@ def test_a_request_has_the_key_the_schema_and_a_limit_and_its_cost_is_counted(
         (403, error("No."), ProviderError, "may use this model"),
         (404, {"error": "model not found"}, ProviderError, "model not found. Check `model`"),
         (429, error("No.", error_code="enforced_spend_limit_reached"), ProviderError, "credit"),
+        (429, error("Rate limit. See https://x.example/billing."), ProviderError, "tried again"),
+        (429, error("Request too large for m on tokens per min."), TooLongError, "too large"),
         (429, error("No.", code="insufficient_quota"), ProviderError, "credit"),
         (400, error("You have reached your specified API limits."), ProviderError, "credit"),
         (400, error("Your credit balance is too low."), ProviderError, "spend limits"),
@@ -154,11 +157,13 @@ def test_a_web_page_is_not_taken_for_a_reply(server, ask):
         ask()
 
 
-def test_retry_after_is_handed_on_and_not_slept(server, ask):
-    server.raw.append((429, error("Slow down."), {"retry-after": "3600"}))
+@pytest.mark.parametrize(("said", "seconds"), [("600", 600), ("1.5", 1.5), ("soon", 0), ("", 900)])
+def test_retry_after_is_handed_on_and_not_slept(server, ask, said, seconds):
+    a_date = formatdate(time.time() + seconds, usegmt=True)
+    server.raw.append((429, error("Slow down."), {"retry-after": said or a_date}))
     with pytest.raises(ProviderError) as raised:
         ask()
-    assert raised.value.retry_after == 3600
+    assert raised.value.retry_after == pytest.approx(seconds, rel=0.1)
 
 
 @pytest.mark.parametrize(
@@ -252,8 +257,8 @@ def test_a_prompt_that_is_too_long_is_retried_smaller(served_world, server):
     log = "".join(f"[[Orlen Bakery]] ordered {n} sacks of flour.\n\n" for n in range(80))
     world = served_world({**BASE_VAULT, "Log.md": log})
     server.raw.append((400, error("No.", type="exceed_context_size_error")))
-    assert world.run().writes == [CLIENT]
-    first, second = (len(r["body"]["messages"][-1]["content"]) for r in server.requests)
+    assert CLIENT in world.run().writes
+    first, second, *_ = (len(r["body"]["messages"][-1]["content"]) for r in server.requests)
     assert second < first * 0.6
     assert (
         f"We left out {83 - len(sources_in(server.model.prompts[0]))} "

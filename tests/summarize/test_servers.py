@@ -5,6 +5,7 @@ import json
 import pytest
 import typer
 
+from notesync.causes import Cause
 from notesync.cli.init_provider import ProviderDialogue
 from notesync.config.account import Account, read_account
 from notesync.errors import NotesyncError
@@ -78,12 +79,28 @@ def completion(usage=None, **message):
     return 200, {"choices": [{"message": message, "finish_reason": "stop"}], "usage": usage}
 
 
-def test_ollama_gets_one_prompt_that_fits_and_is_told_not_to_cut_it(served, ollama):
-    assert served(LONG_VAULT).run() == ([CLIENT], [CLIENT])
-    (body,) = bodies(ollama)
-    assert 2000 < chars(body) / 3 < 4096 - 1000
-    assert (body["truncate"], body["shift"], body["think"]) == (False, False, False)
-    assert body["options"].keys() == {"temperature", "num_predict"}
+def test_ollama_gets_prompts_that_fit_and_is_told_not_to_cut_them(served, ollama):
+    world = served(LONG_VAULT)
+    world.run()
+    assert world.verdict().cause == Cause.MATCHES
+    first, *_ = sent = bodies(ollama)
+    assert 2000 < chars(first) / 3 <= max(map(chars, sent)) / 3 < 4096 - 1000
+    assert all(chars(body) / 4 + body["options"]["num_predict"] <= 4096 for body in sent)
+    assert (first["truncate"], first["think"], "shift" in first) == (False, False, False)
+    assert first["options"].keys() == {"temperature", "num_predict"}
+
+
+def test_the_window_follows_a_model_that_another_program_has_loaded(ollama):
+    provider = connect(Account("openai", "m", base_url=ollama.url + "/v1"))
+    assert provider.window("m") == 4096
+    for size in (32768, 2048):
+        ollama.pages["/api/ps"] = {"models": [{"name": "m:latest", "context_length": size}]}
+        assert provider.window("m") == size
+
+
+def test_open_weights_on_this_machine_are_not_priced_as_the_hosted_model(ask):
+    ask("gpt-oss-20b")
+    assert ask.calls[0].cost_usd is None
 
 
 @pytest.mark.parametrize("setting", ["", "context_tokens = 32768"])
@@ -91,7 +108,7 @@ def test_a_larger_window_of_ollama_is_used(served, ollama, setting):
     if not setting:
         ollama.pages["/api/ps"] = {"models": [{"name": "m:latest", "context_length": 32768}]}
     served(LONG_VAULT, setting).run()
-    (body,) = bodies(ollama)
+    body = bodies(ollama)[0]
     assert chars(body) / 3 > 4096 - 1000
     assert body["options"].get("num_ctx") == (32768 if setting else None)
 
@@ -114,15 +131,16 @@ def test_a_reply_to_a_cut_prompt_is_never_accepted(served, server, monkeypatch, 
 
     server.model.always = cutting
     world = served(LONG_VAULT, "context_tokens = 100_000")
-    assert world.run().writes == [CLIENT]
-    assert len(server.requests) > 1
-    assert len(server.model.prompts[-1].user) // 3 <= window
+    writes = world.run().writes
+    whole = [prompt for prompt in server.model.prompts if len(prompt.user) // 3 <= window]
+    assert 0 < len(writes) <= len(whole) < len(server.model.prompts)
+    assert world.verdict().cause == Cause.MATCHES
 
 
 def test_a_count_that_fills_a_window_by_chance_shortens_no_prompt(served, server):
     server.model.script.append(lambda prompt: Answer(server.model.usual(prompt), "", 4096, 5))
-    assert served(LONG_VAULT, "context_tokens = 100_000").run().writes == [CLIENT]
-    first, second = bodies(server)
+    assert CLIENT in served(LONG_VAULT, "context_tokens = 100_000").run().writes
+    first, second, *_ = bodies(server)
     assert chars(second) > chars(first)
 
 
@@ -135,7 +153,7 @@ def test_vllm_gets_a_smaller_reply_and_then_a_smaller_prompt(served, server):
     said = {"message": "This model's maximum context length is 2048 tokens."}
     server.rule = lambda body: chars(body) / 4 + body["max_tokens"] > 2048 and (400, said)
     world = served(LONG_VAULT)
-    assert world.run().writes == [CLIENT]
+    assert CLIENT in world.run().writes
     first, *_, last = bodies(server)
     assert (last["max_tokens"] < first["max_tokens"], chars(last) < chars(first)) == (True, True)
 

@@ -73,12 +73,12 @@ def test_a_new_fact_is_one_call_and_one_write_and_a_restart_is_none(world, serve
         until(lambda: "spelt" in world.summary())
         catch_up(world)
         assert end(world, process, signal.SIGTERM).count(f"{CLIENT}: written") == 2
-    assert len(server.requests) == 2
+    assert len(server.requests) == 4  # each with its review
     assert look(world, lambda vault: vault.store.journal.entries(CLIENT)) == []
 
     with running(world) as process:
         assert CLIENT not in end(world, process, signal.SIGINT)
-    assert len(server.requests) == 2
+    assert len(server.requests) == 4
     assert outside(world) == BASE_VAULT[CLIENT]
 
 
