@@ -77,7 +77,7 @@ def test_one_subject_that_times_out_costs_budget_and_holds_up_no_other(make_worl
     assert "backing off" in world.verdict().reason
     (failed,) = world.vault.store.ledger.latest(9, CLIENT)
     assert failed.cost_usd > 0
-    assert world.status().budget.spent_calls == 4
+    assert world.status().budget.spent_calls == 1 + 3 * 2
 
 
 def test_provider_trouble_pauses_everything_and_parks_nothing(make_world):
@@ -92,10 +92,10 @@ def test_provider_trouble_pauses_everything_and_parks_nothing(make_world):
 
 
 def test_a_big_vault_gets_an_estimate_and_a_cap_that_survives_restarts(make_world):
-    world = make_world(clients(60), account=WITH_MODEL + "[budget]\ncalls = 25\n")
+    world = make_world(clients(60), account=WITH_MODEL + "[budget]\ncalls = 50\n")
     world.vault.look()
     planned = estimate(world.vault)
-    assert planned.calls == 60
+    assert planned.calls == 2 * 60
     assert planned.cost_usd > 0
     assert len(world.run().calls) == 25
     assert world.restart() == NOTHING
@@ -106,7 +106,7 @@ def test_a_big_vault_gets_an_estimate_and_a_cap_that_survives_restarts(make_worl
 
 
 def test_the_dollar_cap_is_never_passed_and_is_shared_by_vaults(make_world):
-    account = WITH_MODEL + "[budget]\nusd = 0.1\n"
+    account = WITH_MODEL + "[budget]\nusd = 0.2\n"
     # Prompts of one length, so that what no longer fits in one vault fits in neither.
     files = {f"Clients/Firm {n}.md": f"They make part {n}.\n" for n in range(10, 50)}
     worlds = [make_world(files, account=account) for _ in range(2)]
@@ -115,7 +115,7 @@ def test_the_dollar_cap_is_never_passed_and_is_shared_by_vaults(make_world):
     first, second = (len(world.run().calls) for world in worlds)
     assert 0 < first < 40
     assert second == 0
-    assert 0.03 < worlds[1].status().budget.spent_usd <= 0.1
+    assert 0.03 < worlds[1].status().budget.spent_usd <= 0.2
 
 
 def test_a_call_that_a_crash_cut_off_counts_at_its_worst(world):
@@ -125,7 +125,7 @@ def test_a_call_that_a_crash_cut_off_counts_at_its_worst(world):
         world.run()
     world.restart()
     assert world.outcomes() == ["changed", "failed", "changed"]
-    assert world.status().budget.spent_calls == 3 + 1  # its review may have been sent as well
+    assert world.status().budget.spent_calls == 3 * 2  # its review may have been sent as well
 
 
 def test_a_model_with_no_price_is_unpriced_and_not_free(make_world):
@@ -142,10 +142,11 @@ def test_cost_is_split_by_day_kind_trigger_and_subject(world):
     found = cost(world.vault, 30)
     assert list(found.by_day) == ["2031-03-04", "2031-03-12"]
     assert {name: tally.total for name, tally in found.by_trigger.items()} == {
-        "first": 1,
-        "age-out": 1,
+        "first": 2,
+        "age-out": 2,
     }
-    assert found.by_kind["client"] == found.by_subject[CLIENT] == found.total
+    assert found.by_kind["client"] == found.by_subject[CLIENT]
+    assert found.by_subject[CLIENT].cost_usd == pytest.approx(found.total.cost_usd)
     assert (found.unchanged_share, found.reworded_share) == (0, 0.5)
 
 

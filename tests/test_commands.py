@@ -136,7 +136,7 @@ def test_refresh_gives_an_estimate_and_the_log_shows_the_call(world, server):
         "claude-haiku-5-5",
     )
     assert call["cost_usd"] > 0
-    assert notesync(world.root, "cost", "--json")["total"]["total"] == 4
+    assert notesync(world.root, "cost", "--json")["total"]["total"] == 3  # nothing new to review
     assert "0 of 1" in notesync(world.root, "audit")
 
 

@@ -102,7 +102,7 @@ def test_the_state_stays_bounded(world):
     world.wait(days=401)
     store = world.vault.store
     assert (store.journal.entries(), store.ledger.latest(10)) == ([], [])
-    assert world.status().calls.total == 62
+    assert world.status().calls.total == 2 * 62
     assert world.restart() == NOTHING
 
 

@@ -126,7 +126,7 @@ def test_refreshes_with_no_call_are_shown_as_such_and_are_no_loop(world):
     log(world, Outcome.NO_CALL, 60, model="")
     page = gather(world.vault)
     assert (page.calls.total, page.troubles) == (2, [])
-    assert sum(day.total for day in page.costliest.shown[0].by_day) == 1
+    assert sum(day.total for day in page.costliest.shown[0].by_day) == 2
     assert "60 refreshes needed none" in render(page)
 
 

@@ -15,6 +15,7 @@ _ENDS_LIST = ("#", "```", "~~~")
 _STEP = 2  # one stray space does not nest a bullet
 _FILLER = "\u200b"  # or an empty bullet would underline the line above it as a heading
 _HEADING_OF_OUTLINE = re.compile(r"\n(?=#+ .*\n(?:[ \t]*+[^\s#-].*\n){0,20}+[ \t]++- )")
+_EMPTY_BULLET = re.compile(r"\n- ?(?=\r?\n)")
 _MARK_AND_NO_BREAK = re.compile(r"^([ \t>]*+(?:[-*+]|\d{1,9}[.)]|#{1,6}))\xa0", re.M)
 _MARKUP_IN_BOX = re.compile(r"(?<=[-*+.)] \[)(?=[*_`\\]\] )")
 
@@ -24,8 +25,9 @@ class _Item(Struct):
     margin: str  # what its content is indented by from now on
 
 
-def with_headings_as_bullets(text: str) -> str:
+def with_logseq_bullets(text: str) -> str:
     """Logseq saves some headings without their bullet. Only what is indented lies under one."""
+    text = _EMPTY_BULLET.sub(f"\n- {_FILLER}", text)
     return _HEADING_OF_OUTLINE.sub("\n- ", "\n" + text)[1:]
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from notesync.config.task_plugins import TaskPlugins
 from notesync.model.withheld import Kept, Part
 from notesync.notes import markdown
-from notesync.notes.lists import with_headings_as_bullets
+from notesync.notes.lists import with_logseq_bullets
 from notesync.notes.node import Line, Node, Shape
 from notesync.notes.properties import FIELD, ONLY_TAGS, Field, field_in
 from notesync.notes.regions import Shift, split_comments
@@ -53,7 +53,7 @@ class Outline:
         self.withheld: list[Part] = []
         self._blocks: dict[str, Node] = {}  # by Obsidian's ^id
         self._shifts, self._dialect = shifts, dialect
-        text = with_headings_as_bullets(text) if dialect.logseq else text
+        text = with_logseq_bullets(text) if dialect.logseq else text
         nodes = markdown.parse(text, None if dialect.may_hide else want)
         if dialect.logseq and nodes and all(map(FIELD.match, nodes[0].text.split("\n"))):
             nodes[0].shape = Shape.PARAGRAPH  # the first bullet holds the page's properties

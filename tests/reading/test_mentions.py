@@ -208,3 +208,8 @@ def test_each_source_says_how_it_matched():
 def test_in_logseq_a_first_level_bullet_does_not_lie_under_the_heading_above_it():
     text = "## With [[Orlen Bakery]]\nid:: 1\n\t- Agreed a price\n- Went for a swim\n"
     assert texts_in(text, editor=LOGSEQ) == ["Agreed a price"]
+
+
+def test_in_logseq_an_empty_bullet_underlines_no_heading():
+    text = "-\n  [[Orlen Bakery]] rang\n\t- They want rye\n"
+    assert texts_in("type:: call\n" + text, editor=LOGSEQ) == texts_in(text, editor=LOGSEQ)

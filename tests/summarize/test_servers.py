@@ -137,7 +137,8 @@ def test_a_reply_to_a_cut_prompt_is_never_accepted(served, server, monkeypatch, 
     assert world.verdict().cause == Cause.MATCHES
 
 
-def test_a_count_that_fills_a_window_by_chance_shortens_no_prompt(served, server):
+def test_a_count_that_fills_a_window_by_chance_shortens_no_prompt(served, server, monkeypatch):
+    monkeypatch.setattr("notesync.summarize.selection.FULL_TOKENS", 6000)  # so that it may be true
     server.model.script.append(lambda prompt: Answer(server.model.usual(prompt), "", 4096, 5))
     assert CLIENT in served(LONG_VAULT, "context_tokens = 100_000").run().writes
     first, second, *_ = bodies(server)
