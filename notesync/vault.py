@@ -102,7 +102,7 @@ class Vault:
 
     def unread(self, subject: str) -> int:
         """How many of its sources the model has yet to read."""
-        return len(self.store.record(subject).unread or ()) if self.uses_model else 0
+        return self.store.record(subject).unread_count if self.uses_model else 0
 
     def reviewer_for(self, kind: str) -> str:
         return fitness.reviewer_for(self.account, kind, self.settings.kinds[kind])

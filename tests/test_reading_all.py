@@ -4,13 +4,16 @@ import pytest
 
 from notesync.health.loops import find_loop
 from notesync.report.estimate import estimate
+from notesync.summarize.providers import Answer
 from tests.model import reply, sources_in
 from tests.world import CLIENT, DAILY, NOTHING, WITH_MODEL
 
 TERMS = "The contract ends on 30 June."
+OLDEST = "Journal/2029-01-01.md"
+ONE_SUMMARY_A_DAY = WITH_MODEL + "[budget]\ncalls = 2\n"
 HISTORY = {
     CLIENT: "Bakers.\n",
-    "Journal/2029-01-01.md": f"[[Orlen Bakery]]: {TERMS}\n",
+    OLDEST: f"[[Orlen Bakery]]: {TERMS} " + "signed. " * 150,
     **{
         f"Journal/2030-{month:02}-{day:02}.md": f"[[Orlen Bakery]] m{month}d{day} "
         + "baked. " * 150
@@ -69,7 +72,7 @@ def test_one_source_that_is_longer_than_a_prompt_is_read_in_parts(long_history):
 
 
 def test_the_rest_waits_for_the_budget(long_history):
-    world = long_history(account=WITH_MODEL + "[budget]\ncalls = 2\n")
+    world = long_history(account=ONE_SUMMARY_A_DAY)
     assert world.run(600) == ([CLIENT], [CLIENT])
     assert world.verdict().state == "waiting" and world.why().unread
     for _ in range(4):
@@ -78,7 +81,7 @@ def test_the_rest_waits_for_the_budget(long_history):
 
 
 def test_a_block_is_not_stamped_as_fresh_while_sources_are_unread(long_history):
-    world = long_history(account=WITH_MODEL + "[budget]\ncalls = 2\n")
+    world = long_history(account=ONE_SUMMARY_A_DAY)
     world.run(600)
     world.lose_state()
     world.set_account(WITH_MODEL)
@@ -102,3 +105,77 @@ def test_the_estimate_counts_the_later_calls_and_the_reviews(long_history):
     world.vault.look()
     planned = estimate(world.vault).calls
     assert planned == 2 * len(world.run(600).calls)
+
+
+def test_an_unread_source_that_goes_and_comes_back_is_read(long_history):
+    world = long_history(account=ONE_SUMMARY_A_DAY)
+    world.run(600)
+    world.delete(OLDEST)
+    world.run(10)
+    world.write(OLDEST, HISTORY[OLDEST])
+    world.set_account(WITH_MODEL)
+    world.restart()
+    world.run(4000)
+    assert TERMS in world.summary()
+
+
+def test_a_summary_of_some_sources_is_not_restored_as_one_of_all(long_history):
+    world = long_history(account=ONE_SUMMARY_A_DAY)
+    world.run(600)
+    world.write(DAILY, "[[Orlen Bakery]] rang.\n")
+    world.set_account(WITH_MODEL)
+    world.restart()
+    world.run(4000)
+    world.delete(DAILY)
+    world.run(4000)
+    assert TERMS in world.summary() and world.verdict().state == "fresh"
+
+
+def test_possible_sources_that_gave_no_story_are_not_read_again(long_history):
+    files = {path: text.replace("[[Orlen Bakery]]", "Orlen") for path, text in HISTORY.items()}
+    world = long_history(files | {CLIENT: "- [ ] Call them\n"})
+    world.model.always = '{"points":[],"headline":{"sources":["1"],"text":""}}'
+    assert len(world.run(600).calls) > 1
+    world.write(DAILY, "Orlen is a town.\n")
+    assert world.run(4000).calls == [CLIENT]
+
+
+def test_news_that_did_not_fit_is_reviewed_beside_the_line_that_it_overturns(long_history):
+    world = long_history({path: HISTORY[path] for path in (CLIENT, OLDEST)}, window=4096)
+    world.run(600)
+    world.write("Journal/2029-06-01.md", "[[Orlen Bakery]] cancelled it. " + "so on. " * 160)
+    for path in list(HISTORY)[2:12]:
+        world.write(path, HISTORY[path])
+    world.run(4000)
+    assert any("cancelled" in asked.user and TERMS in asked.user for asked in world.model.reviews)
+
+
+def test_a_review_fits_the_window_however_long_the_cited_sources_are(long_history):
+    long = " ".join(f"w{number}" for number in range(3000))
+    world = long_history({CLIENT: f"{long} {TERMS}\n"}, window=4096)
+    world.run(600)
+    world.write(DAILY, "[[Orlen Bakery]] rang.\n")
+    world.run(4000)
+    assert "rang" in world.model.reviews[-1].user
+    assert max(asked.tokens_in for asked in world.model.reviews) <= 4096 - 1000
+
+
+def test_a_refusal_of_old_sources_holds_up_no_news(long_history):
+    world, refusal = long_history(), Answer("No.", "refusal", 10, 1)
+    world.model.always = lambda asked: refusal if "m2d3 " in asked.user else tells_the_terms(asked)
+    world.run(600)
+    assert world.verdict().state == "parked"
+    world.write(DAILY, "[[Orlen Bakery]] rang.\n")
+    assert world.run(6 * 3600).calls == [CLIENT, CLIENT]  # the news, and the old ones once more
+
+
+@pytest.mark.parametrize("settings", ["", '[kinds.client]\nrequest = "Say how they are."\n'])
+@pytest.mark.parametrize("lines", [["They are bakers.", "They went broke."], ["They went broke."]])
+def test_a_line_leaves_with_its_source_while_no_call_can_be_made(make_world, settings, lines):
+    files = {CLIENT: "They are bakers.\n", "Log.md": "[[Orlen Bakery]] went broke.\n"}
+    world = make_world(files, settings=settings, account=ONE_SUMMARY_A_DAY)
+    world.model.always = lambda asked: reply(asked, *lines)
+    world.run()
+    world.delete("Log.md")
+    assert world.run(4000) == ([], [CLIENT])
+    assert "broke" not in world.read(CLIENT) and world.run(4000) == NOTHING

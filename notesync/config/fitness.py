@@ -1,4 +1,4 @@
-"""What the probes of `init` and `eval` have shown of each model on a server of the user's own."""
+"""What the probes of `init` and `eval` have shown of each model that runs on this machine."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -18,9 +18,9 @@ class Fitness(Struct, frozen=True):
 
 def fitness_of(account: Account, model: str) -> Fitness:
     """A model on this machine reviews only once it has shown that it can."""
-    if account.provider != "openai":
+    if not account.is_local:
         return Fitness()
-    return _known().get(f"{account.url} {model}", Fitness(reviews=not account.is_local))
+    return _known().get(f"{account.url} {model}", Fitness(reviews=False))
 
 
 def reviewer_for(account: Account, name: str, kind: Kind) -> str:

@@ -213,16 +213,19 @@ class Calls:
             return [outcome.accept(vault, assignment, chosen, reply, draft), *reviews]
         if not isinstance(result.error, ProviderError) and not self._shrink(draft, chosen, result):
             outcome.fail(store, path, result, vault.clock())
+            store.update(path, transitions.after_failed_attempt, assignment.record, draft.trigger)
         ended = Outcome.REJECTED if isinstance(result.error, RejectedError) else Outcome.FAILED
         return [replace(draft, outcome=ended, detail=str(result.error)), *reviews]
 
     def _shrink(self, call: Call, chosen: Selection | None, result: Result) -> bool:
         """Whether a prompt that was too long can be tried smaller."""
-        half = sum(map(selection.size, chosen.sources)) // 2 if chosen else 0
-        if not isinstance(result.error, TooLongError) or half < FEWEST_TOKENS:
+        if not (chosen and isinstance(result.error, TooLongError)):
             return False
-        self._limits[call.model] = half
-        return True
+        is_review = len(result.calls) > 1  # which has other sources, up to the limit
+        half = (chosen.limit if is_review else sum(map(selection.size, chosen.sources))) // 2
+        if half >= FEWEST_TOKENS:
+            self._limits[call.model] = half
+        return half >= FEWEST_TOKENS
 
     def _log(self, calls: list[Call]) -> None:
         for call in calls:

@@ -54,22 +54,24 @@ def accept(
     call = replace(call, outcome=outcome)
     if call.trigger is Trigger.SOURCES and _are_only_possible(assignment.edits):
         call = replace(call, trigger=Trigger.POSSIBLE)
+    asked, unread = assignment.record, assignment.unread_after(chosen) if chosen else None
     summary = replace(
         summary_of(assignment, block, reply, call, now),
         changed=outcome is not Outcome.UNCHANGED and not is_idle,
         left_out=chosen.left_out if chosen else 0,
         cut=len(chosen.cut) if chosen else 0,
+        is_partial=bool(unread),
     )
     keep_shown(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
-    asked, unread = assignment.record, assignment.unread_after(chosen) if chosen else None
+    store.update(path, transitions.with_unread, unread, not assignment.gets_possible)
     store.update(path, transitions.with_struck, struck)
-    store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, unread, now)
+    store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, now)
     if subject.fingerprint != fingerprint:
         assess(store, vault.settings, path, now)  # the story may stand for the newer sources too
         return call
-    has_read_all = asked.unread and not unread  # until now its stamp said that it was stale
+    has_read_all = asked.unread_count and not unread  # until now its stamp was stale
     if (has_read_all or (store.meta.keepers.get() or set()) - {vault.machine}) and block.body:
         store.update(path, transitions.needing_stamp)
     store.update(path, transitions.after_listing, tasks_hash(assignment.sources))

@@ -59,7 +59,7 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
         store.update(
             path, transitions.after_properties_found, managed_values(subject, settings, now)
         )
-    if kind.lists_open_items or subject.slot:
+    if subject.slot or not is_overview:
         _compare_with_block(store, kind, subject, sources)
 
 
@@ -70,7 +70,8 @@ def _compare_with_block(store: Store, kind: Kind, subject: Subject, sources: lis
     if is_current(subject, record):
         store.update(path, transitions.after_listing, tasks)
         return
-    stands = not record.recorded and _story_stands(store, kind, subject, sources)
+    may_stand = (kind.lists_open_items or bool(subject.slot)) and not record.recorded
+    stands = may_stand and _story_stands(store, kind, subject, sources)
     has_items = block and block.body and not is_from_earlier_release(block)
     store.update(path, transitions.after_comparing, stands, tasks if has_items else record.listed)
     if has_items and not (stands or record.recorded) and _shows_an_orphan(store, subject, sources):
@@ -150,8 +151,11 @@ def keep_shown(store: Store, subject: Subject, now: float) -> None:
 
 
 def _follow_fingerprint(store: Store, subject: Subject) -> None:
-    if store.record(subject.path).fingerprint != subject.fingerprint:
+    if (record := store.record(subject.path)).fingerprint != subject.fingerprint:
         recorded = store.history.recorded(subject.path, subject.fingerprint)
+        is_earlier = recorded and record.basis != subject.fingerprint
+        if recorded and is_earlier and store.history.get(recorded.id).is_partial:
+            recorded = None  # what it had yet to read is no longer known
         store.update(subject.path, transitions.after_new_fingerprint, subject.fingerprint, recorded)
         shown = subject.block
         if not (recorded and shown and recorded.text == shown.text):

@@ -21,6 +21,7 @@ class Summary(Struct, frozen=True):
     source_count: int = 0
     left_out: int = 0
     cut: int = 0
+    is_partial: bool = False  # some of its sources were still unread
     call: Call | None = None
     undoes_to: int = 0  # of an undo: the entry that it brought back
 
@@ -52,6 +53,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     basis: str = ""  # the fingerprint of the sources behind the latest summary
     # Of the sources that no prompt has held whole, where the rest begins. None if it is not known.
     unread: dict[str, int] | None = None
+    unread_count: int = 0  # of those, the ones that are sources now: one that went may come back
+    is_sure_only: bool = False  # the model that wrote the latest summary got no possible sources
     purges: int = 0
     tainted: bool = False  # a source became private, so the next summary is made afresh
     upgraded: bool = False  # its sources differ only because a new release reads them better
@@ -67,6 +70,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     failures: int = 0
     failed_at: float = 0.0
     failure: str = ""
+    failed_in_backfill: bool = False
     fix: str = ""
     retry_at: float = 0.0
     open_until: float = 0.0  # another program had the note open

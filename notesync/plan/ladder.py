@@ -125,7 +125,7 @@ def _work(subject: Subject, record: Record, given: Conditions) -> Verdict:
     if not current:
         cause = Cause.READY if record.unwritten else Cause.ON_RECORD
         return queued(Action.RESTORE, Trigger.RESTORED, cause)
-    if record.unread and wants_model and is_ours and not (recorded and recorded.pinned):
+    if record.unread_count and wants_model and is_ours and not (recorded and recorded.pinned):
         return queued(Action.CALL, Trigger.BACKFILL, Cause.UNREAD, record.verified_at)
     return settled(Cause.MATCHES if block and block.body else Cause.NOTHING_TO_ADD, age_out)
 

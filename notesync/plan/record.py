@@ -39,6 +39,8 @@ def after_note_edit(record: Record, at: float) -> Record:
 
 
 def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded | None) -> Record:
+    if record.failed_in_backfill:  # trouble with old sources must not hold up the news
+        record = replace(record, failures=0, failure="", retry_at=0.0, failed_in_backfill=False)
     return replace(
         record,
         fingerprint=fingerprint,
@@ -49,18 +51,22 @@ def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded |
         needs_stamp=False,
         story_stands=False,
         needs_usd=0.0,
+        fix="",  # it quotes a draft of other sources
     )
 
 
 def with_sources(record: Record, ids: Container[str]) -> Record:
-    """What is no source any more need not be read."""
-    unread = record.unread and {id_: at for id_, at in record.unread.items() if id_ in ids}
-    return replace(record, unread=unread)
+    """What is no source now need not be read now."""
+    return replace(record, unread_count=sum(id_ in ids for id_ in record.unread or ()))
+
+
+def with_unread(record: Record, unread: dict[str, int] | None, is_sure_only: bool) -> Record:
+    return replace(record, unread=unread, unread_count=len(unread or ()), is_sure_only=is_sure_only)
 
 
 def after_found(record: Record, recorded: Recorded, now: float) -> Record:
     """The block was written by another machine, or before the state was lost."""
-    return replace(record, recorded=recorded, verified_at=now)
+    return replace(with_unread(record, None, False), recorded=recorded, verified_at=now)
 
 
 def after_block_seen(record: Record, keeper: str, knows_text: bool) -> Record:
@@ -130,12 +136,7 @@ def after_refused_reservation(record: Record, usd: float) -> Record:
 
 
 def after_reply(
-    record: Record,
-    asked: Record,
-    recorded: Recorded,
-    trigger: Trigger,
-    unread: dict[str, int] | None,
-    now: float,
+    record: Record, asked: Record, recorded: Recorded, trigger: Trigger, now: float
 ) -> Record:
     """`asked` is the record as it was before the call. The sources may have changed since."""
     if recorded.digest:
@@ -148,7 +149,6 @@ def after_reply(
     return replace(
         record,
         basis=asked.fingerprint,
-        unread=unread,
         is_repair=False,
         forced=record.forced and not asked.forced,
         verified_at=now,
@@ -200,6 +200,12 @@ def after_failure(record: Record, problem: str, fix: str, now: float) -> Record:
         forced=stays_forced,
         takes_over=record.takes_over if stays_forced else "",
     )
+
+
+def after_failed_attempt(record: Record, asked: Record, trigger: Trigger) -> Record:
+    """`asked` is the record as it was before the call."""
+    fix = record.fix if record.fingerprint == asked.fingerprint else ""
+    return replace(record, fix=fix, failed_in_backfill=trigger is Trigger.BACKFILL)
 
 
 def after_objection(record: Record, fix: str) -> Record:

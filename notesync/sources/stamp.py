@@ -13,7 +13,7 @@ MACHINE_CHARS = 4
 
 def stamp(subject: Subject, record: Record, machine: str) -> str:
     """While sources are unread, no other machine may take the block for fresh."""
-    if record.unread:
+    if record.unread_count:
         return stale_stamp(machine)
     return subject.fingerprint + machine + slot_tag(subject.slot)
 

@@ -11,9 +11,9 @@ _POSSIBLE_NEWS = "Source {} is new, and is news if it is about the subject."
 _RETELL = "A line from source {} was removed as out of date. Tell what holds now."
 _FINISHED = "Task {} is closed now. Rewrite an old line that this settles, citing the task too."
 _UNREAD = (
-    "These sources did not fit into earlier prompts, and later ones may have settled what they "
-    "leave open. Add only what lasts, such as terms, standing rules and who is who. They overrule "
-    "no later line, and the headline stays."
+    "These sources did not fit into earlier prompts. One may overturn an old line of an earlier "
+    "date, and never a later one. Later notes may have settled what they leave open, so add only "
+    "what lasts, such as terms, standing rules and who is who."
 )
 _IN_PART = 'To reword an old line, or save a part of it, write a point with the source "old N".'
 _ROOM = (
@@ -22,7 +22,7 @@ _ROOM = (
 )
 _KEEP_ALL = 'reply {{"points":[],"keep":{},"headline":1}}'
 _NO_NEWS = "There is no news. Unless an old line is untrue now, "
-_IF_NO_NEWS = "If it is not, "
+_IF_NO_NEWS = "If there is no news of the subject, and every old line still holds, "
 _AGED = (
     "No source is new. Keep every old line, unless today's date has overtaken it: then say that "
     "the day has passed, or that nothing was noted since."
@@ -54,6 +54,6 @@ def on_old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
         yield _ROOM
     if assignment.trigger is Trigger.AGE_OUT:
         yield _AGED
-    elif not (news or lost or is_backfill or is_overview):
+    elif not (news or lost or is_backfill or is_overview or assignment.record.fix):
         old = ",".join(map(str, range(1, len(previous.standing) + 1)))
         yield (_IF_NO_NEWS if maybe else _NO_NEWS) + _KEEP_ALL.format(f"[{old}]")

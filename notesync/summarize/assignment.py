@@ -90,22 +90,27 @@ class Assignment(Struct, frozen=True):
         is_aged = self.trigger is Trigger.AGE_OUT
         needed = previous.news | previous.resend | (previous.cited if is_aged else set())
         wanted, first = dict.fromkeys(needed, 0), needed
-        if self._is_full(previous):
+        if self.trigger is Trigger.BACKFILL:
+            wanted = {**(self.record.unread or {}), **wanted}
+        elif self._starts_afresh or not (previous.standing or self.may_say_nothing):
             wanted = dict.fromkeys((source.id for source in sources), 0)
             first = needed | previous.cited
-        elif self.trigger is Trigger.BACKFILL:
-            wanted = {**(self.record.unread or {}), **wanted}
         context = 0 if self.trigger is Trigger.BACKFILL else selection.CONTEXT_TOKENS
         chosen = selection.select(sources, wanted, first, limit, context)
         # Whoever asks for a refresh wants a fresh look, and not the old lines again.
         return replace(chosen, previous=Previous() if self.trigger is Trigger.FORCED else previous)
 
-    def _is_full(self, previous: Previous) -> bool:
+    @property
+    def _starts_afresh(self) -> bool:
+        """Whether what was read before counts as unread."""
+        record = self.record
         if self.trigger is Trigger.BACKFILL:
             return False
-        has_read = self.record.unread is not None and bool(previous.standing)
-        is_afresh = self.trigger in (Trigger.FIRST, Trigger.FORCED) or self.subject.is_overview
-        return is_afresh or not has_read
+        if self.trigger in (Trigger.FIRST, Trigger.FORCED) or self.subject.is_overview:
+            return True
+        has_lost_story = record.tainted or not (self.previous or self.may_say_nothing)
+        has_new_model = record.is_sure_only and self.gets_possible
+        return record.unread is None or has_lost_story or has_new_model
 
     def unread_after(self, chosen: Selection) -> dict[str, int]:
         """An overview is about the whole, and is made anew each time from what fits."""
@@ -113,18 +118,27 @@ class Assignment(Struct, frozen=True):
         if self.subject.is_overview:
             return {}
         due: Unread = {**(self.record.unread or {}), **dict.fromkeys(previous.news, 0)}
-        if self._is_full(previous):
+        if self._starts_afresh:
             due = dict.fromkeys((source.id for source in sources), 0)
         return selection.left_unread(sources, due, chosen)
 
+    def late_news(self, chosen: Selection) -> set[str]:
+        """Of a backfill's sources, those that are later than an old line, and may overturn it."""
+        cited = chosen.previous.cited
+        days = [source.date for source in self.sources if source.date and source.id in cited]
+        if self.trigger is not Trigger.BACKFILL or not days:
+            return set()
+        return {source.id for source in chosen.sources if source.date and source.date > min(days)}
+
     def for_review(self, chosen: Selection, lines: Sequence[Claim]) -> Selection:
         """What the lines cite, and what may have overtaken them."""
-        cited, sent = {each for line in lines for each in line.sources}, chosen.numbers
-        # What was sent for a backfill is older than the rest, so the latest sources take its place.
+        cited, sent = {each for line in lines for each in line.sources}, chosen.numbers.keys()
+        # Most of a backfill's sources are older than the rest, so the latest take their place.
         is_backfill = self.trigger is Trigger.BACKFILL
-        wanted = dict.fromkeys(cited if is_backfill else cited | sent.keys(), 0)
+        wanted = dict.fromkeys(cited | (self.late_news(chosen) if is_backfill else sent), 0)
+        first = sent & (cited | chosen.previous.news)
         as_sent = {source.id: source for source in chosen.sources}
         sources = [as_sent.get(source.id, source) for source in self.readable]
-        shown = selection.select(sources, wanted, cited, chosen.limit, chosen.limit * is_backfill)
+        shown = selection.select(sources, wanted, first, chosen.limit, chosen.limit * is_backfill)
         cut = {id_: at for id_, at in chosen.cut.items() if id_ in shown.numbers}
         return replace(shown, cut=cut | shown.cut, previous=chosen.previous)

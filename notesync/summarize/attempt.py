@@ -66,6 +66,7 @@ class Attempt:
         assignment, previous = self._assignment, self._chosen.previous
         news = (s for s in self._chosen.sources if s.id in previous.news)
         has_news = not all(map(assignment.is_open_item, news)) or assignment.record.is_repair
+        has_news |= bool(assignment.late_news(self._chosen))
         lines = [c for c in reply.claims if c.text and (has_news or c not in previous.standing)]
         return lines if assignment.reviewer else []
 

@@ -1,5 +1,7 @@
 """Chooses sources so that the whole prompt fits the model's window before the first call."""
 
+from msgspec.structs import replace
+
 from notesync.summarize import prompt, selection
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.providers import REPLY_ROOM
@@ -19,9 +21,9 @@ def select_to_fit(
         room -= kind.max_chars // 2 + _REVIEW_TOKENS
     while window and limit > FEWEST_TOKENS:
         excess = prompt.build(assignment, chosen).tokens_in - room
-        if excess <= 0:
-            break
         used = min(limit, sum(map(selection.size, chosen.sources)))
+        if excess <= 0:
+            return replace(chosen, limit=min(limit, used - excess))  # the review may fill it
         limit = max(used - excess, FEWEST_TOKENS)
         chosen = assignment.select(limit)
     return chosen

@@ -25,7 +25,8 @@ Update the old summary of the subject. A source with `was` has been edited. {_RU
 Reply in one line of JSON: {{"points":[a CLAIM for each new fact, the weightiest first],\
 "keep":[numbers of the old lines that still hold as they are, the weightiest first],\
 "headline":0 if your first point is the headline, or the number of the old line that is}}, where \
-CLAIM is {_CLAIM[:-1]},"after":0 to stand before the kept points, or the one that it follows}}"""
+CLAIM is {_CLAIM[:-1]},"after":0 to stand before the kept points, \
+or the number of the old line that it follows}}"""
 UNKNOWN_REQUEST = "The request is unknown. Do not guess it, and go by the sources alone."
 
 _TASKS_ARE_LISTED = "Tasks are listed separately, so write nothing on a task alone."

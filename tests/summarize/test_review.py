@@ -215,3 +215,28 @@ def test_a_model_that_misjudges_possible_sources_gets_none_and_no_call_for_one(m
     assert world.run().calls == [] and world.verdict().state == "fresh"
     assert "town" not in world.everything_sent() and world.summary().endswith(before)
     assert not world.status().provider.gets_possible_sources
+
+
+def test_a_repair_does_not_quote_a_draft_of_a_source_that_is_gone(make_world):
+    world = make_world({CLIENT: "Bakers.\n"}, account=WITH_MODEL + "[budget]\ncalls = 4\n")
+    world.run()
+    world.write("Log.md", "[[Orlen Bakery]] is closing.\n")
+    world.model.script.append(saying("They are closing for good."))
+    world.model.verdicts.append(verdict(Finding("closing for good", "Not said.", "Drop it.")))
+    world.run(600)
+    world.write("Log.md", "[[Orlen Bakery]] paid.\n")
+    world.model.forget()
+    assert world.wait(hours=25).calls and "closing" not in world.everything_sent()
+
+
+def test_a_better_model_reads_the_possible_sources_at_its_first_call(make_world):
+    log = "Orlen signed until June. " + "so on. " * 200
+    world = make_world({CLIENT: "Bakers.\n", "Log.md": log}, account=LOCAL)
+    keep_fitness(world.vault.account, "small", Fitness(False, judges_possible=False))
+    world.run()
+    assert "signed" not in world.everything_sent()
+    world.set_account(WITH_MODEL)
+    world.restart()
+    world.append(CLIENT, "They rang.\n")
+    world.run(4000)
+    assert "signed" in world.everything_sent()

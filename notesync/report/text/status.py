@@ -122,6 +122,9 @@ def _provider(status: Status, now: float) -> Iterator[Line]:
     if provider.unreviewed_kinds:
         why = "the model has not passed the probes of `notesync eval`"
         yield Line(f"            Summaries are not reviewed: {why}", "warning")
+        for model in sorted({provider.models.get(kind, "") for kind in provider.unreviewed_kinds}):
+            if model and REVIEWER not in provider.models:
+                yield Line(f"            To probe {model}, run it with NOTESYNC_MODEL={model}")
     if not provider.gets_possible_sources:
         yield Line("            It gets only the sure sources: it misjudged others", "warning")
     if provider.paused:
