@@ -125,10 +125,6 @@ class Facts(Struct, frozen=True):
         dates, rest = _take_dates(_ADDRESS.sub(_GAP, text) if addresses else text)
         return cls(addresses, dates, [*_in_digits(rest), *_in_words(rest)], rest)
 
-    @property
-    def without_figures(self) -> str:
-        return _IN_WORDS.sub(_GAP, _NUMBER.sub(_GAP, self.rest))
-
 
 def currencies_in(text: str) -> set[str]:
     return {_CURRENCY_OF.get(fold(typed), typed) for typed in _CURRENCY.findall(text)}

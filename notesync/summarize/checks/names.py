@@ -33,9 +33,6 @@ _BEFORE_A_GERMAN_NOUN = re.compile(
 )
 _GERMAN_NOUN = re.compile(r".{4,}(?:ung|heit|keit|schaft)(?:en)?")
 
-_ACTOR = re.compile(r"([A-Z][a-z]+) (?:[a-z]+ed|has|is|was|will|wants|said|says|from|and|at)\b")
-_NOUN_ENDING = re.compile(r"(?:ing|ion|ment|al|ance|ence|ity|ness|up|off|out|over|[^s]s)$")
-
 _PLAIN_LETTERS = str.maketrans("øłđðıæœ", "olddiao")
 _SPELLED_UMLAUT = re.compile("(?<=[aou])e")
 _CASE_ENDINGS = frozenset(
@@ -89,13 +86,6 @@ def _has_ending(word: str, other: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     return word.istitle() and usage(fold(word)) is Usage.COMMON
-
-
-def opening_name(line: str) -> str:
-    """A first word has its capital anyway, but an unusual one that acts is most often a name."""
-    found = _ACTOR.match(line)
-    is_name = found and not _NOUN_ENDING.search(found[1]) and usage(fold(found[1])) < Usage.COMMON
-    return found[1] if found and is_name else ""
 
 
 def shortens(short: str, word: str) -> bool:
