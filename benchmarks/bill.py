@@ -1,6 +1,7 @@
 """What the real history costs at list prices: whole prompts, replies and reviews."""
 
 from collections import Counter
+from functools import cache
 
 from benchmarks.history import KINDS, SKIPPED, history_replay, read_commits
 from benchmarks.replay import Script, write_files
@@ -9,7 +10,6 @@ from benchmarks.writer import CLAIM_TOKENS, MOST_POINTS, Writer, tokens
 from notesync.config.account import DEFAULT_ANTHROPIC_MODEL, Account
 from notesync.summarize.providers import Answer
 from notesync.summarize.providers.prices import price
-from notesync.summarize.selection import FULL_TOKENS
 
 # The script asks for plain text, so it pays for no schema, ids or JSON.
 INSTRUCTIONS = (
@@ -24,37 +24,48 @@ def measure(folder, short):
         yield SKIPPED
         return
     for name, words in KINDS.items():
-        ours, whole, capped = _totals(folder / name, words, commits)
-        cap = f"script that sends at most {FULL_TOKENS:,} tokens"
-        yield row(f"the bill, {name}", _cents(ours), _cents(whole), "¢")
-        yield row("the same", _cents(ours), _cents(capped), "¢", cap)
-        yield row("calls", ours["calls"], whole["calls"], "")
-        yield row("prompt tokens", ours["tokens_in"], whole["tokens_in"], "")
-        yield row("reply tokens", ours["tokens_out"], whole["tokens_out"], "")
+        ours, same, linked = _totals(folder / name, words, commits)
+        yield row(f"the bill, {name}", _cents(ours), _cents(same), "¢", "same sources")
+        yield row("the same", _cents(ours), _cents(linked), "¢", "only linked sources")
+        for measure in ("calls", "tokens_in", "tokens_out"):
+            yield row(measure, ours[measure], same[measure], "", "same sources")
         yield "reviews and retries among the calls", f"{ours['reviews']}, {ours['retries']}", "", ""
 
 
 def _totals(folder, words, commits):
     writer, script = Writer(), Script(folder / "script")
     replay = history_replay(folder / "notesync", words, writer)
-    whole, capped = Counter(), Counter()
+    same, linked, known = Counter(), Counter(), {}
     for commit in commits:
         replay.save(commit["files"], commit["time"])
         write_files(script.root, commit["files"])
         # The script is handed our subjects, less those that we find nothing to say of.
-        subjects = [path for path, each in replay.vault.store.subjects.items() if not each.empty]
-        calls = script.run(subjects)
+        subjects = {p: each for p, each in replay.vault.store.subjects.items() if not each.empty}
+        calls = script.run(list(subjects))
+        changed = [each for p, each in subjects.items() if known.get(p) != each.fingerprint]
+        known = {path: each.fingerprint for path, each in subjects.items()}
         if commit is commits[0]:
             writer.count.clear()  # summaries of the notes that were there before are not counted
             continue
         for name, sources in calls.items():
-            text = sources.decode().replace("\0", "\n")
-            asked, read = tokens(INSTRUCTIONS.format(name=name.decode())), tokens(text)
-            lines = sum(any(map(str.isalpha, line)) for line in text.splitlines())
-            written = (1 + min(lines, MOST_POINTS)) * (CLAIM_TOKENS + 1)
-            whole.update(calls=1, tokens_in=asked + read, tokens_out=written)
-            capped.update(calls=1, tokens_in=asked + min(read, FULL_TOKENS), tokens_out=written)
-    return writer.count, whole, capped
+            linked += _one_call(name.decode(), sources.decode().split("\0"))
+        for subject in changed:
+            same += _one_call(subject.title, [s.text for s in replay.vault.sources(subject.path)])
+    return writer.count, same, linked
+
+
+def _one_call(name, texts):
+    lines = sum(any(map(str.isalpha, line)) for text in texts for line in text.splitlines())
+    return Counter(
+        calls=1,
+        tokens_in=tokens(INSTRUCTIONS.format(name=name)) + sum(map(_tokens_of_line, texts)),
+        tokens_out=(1 + min(lines, MOST_POINTS)) * (CLAIM_TOKENS + 1),
+    )
+
+
+@cache
+def _tokens_of_line(text):
+    return tokens(text + "\n")
 
 
 def _cents(count):

@@ -1,5 +1,7 @@
 """Fresh means read: what does not fit in one call follows in others."""
 
+import textwrap
+
 import pytest
 
 from notesync.health.loops import find_loop
@@ -122,6 +124,8 @@ def test_an_unread_source_that_goes_and_comes_back_is_read(long_history):
 def test_a_summary_of_some_sources_is_not_restored_as_one_of_all(long_history):
     world = long_history(account=ONE_SUMMARY_A_DAY)
     world.run(600)
+    world.write(CLIENT, HISTORY[CLIENT])  # an editor's old copy, so that it is restored once
+    world.run(600)
     world.write(DAILY, "[[Orlen Bakery]] rang.\n")
     world.set_account(WITH_MODEL)
     world.restart()
@@ -167,6 +171,8 @@ def test_a_refusal_of_old_sources_holds_up_no_news(long_history):
     assert world.verdict().state == "parked"
     world.write(DAILY, "[[Orlen Bakery]] rang.\n")
     assert world.run(6 * 3600).calls == [CLIENT, CLIENT]  # the news, and the old ones once more
+    world.append(DAILY, "\n- [ ] Ring [[Orlen Bakery]] back\n")
+    assert world.run(3600) == ([], [CLIENT])
 
 
 @pytest.mark.parametrize("settings", ["", '[kinds.client]\nrequest = "Say how they are."\n'])
@@ -179,3 +185,32 @@ def test_a_line_leaves_with_its_source_while_no_call_can_be_made(make_world, set
     world.delete("Log.md")
     assert world.run(4000) == ([], [CLIENT])
     assert "broke" not in world.read(CLIENT) and world.run(4000) == NOTHING
+    world.write("Log.md", "[[Orlen Bakery]] rang.\n")
+    assert world.run(4000) == NOTHING
+
+
+def test_unread_words_that_a_formatter_cuts_anew_are_still_unread(long_history):
+    text = HISTORY[OLDEST] + "\n[[Tern Labs]] sent a copy by post.\n"
+    files = dict(list(HISTORY.items())[:14]) | {OLDEST: text, "Clients/Tern Labs.md": ""}
+    world = long_history(files, window=4096, account=WITH_MODEL + "[budget]\ncalls = 4\n")
+    world.model.always = lambda asked: tells_the_terms(asked) if "t>Orlen" in asked.user else None
+    world.run(600)
+    world.write(OLDEST, textwrap.fill(text, 83) + "\n")
+    world.run(600)
+    world.set_account(WITH_MODEL)
+    world.restart()
+    world.run(4000)
+    assert TERMS in world.summary()
+
+
+def test_moving_the_only_unread_source_does_not_stamp_the_block_as_fresh(long_history):
+    long = " ".join(f"w{number}" for number in range(3000))
+    files = {CLIENT: "Bakers.\n", OLDEST: f"[[Orlen Bakery]]: {long} {TERMS}\n"}
+    world = long_history(files, window=4096, account=ONE_SUMMARY_A_DAY)
+    world.run(600)
+    world.rename(OLDEST, "Journal/2029-01-01 signing.md")
+    world.run(600)
+    world.lose_state()
+    world.set_account(WITH_MODEL)
+    world.run(4 * 3600)
+    assert TERMS in world.summary()

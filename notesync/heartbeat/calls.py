@@ -212,8 +212,9 @@ class Calls:
             reply = result.reply or NO_STORY
             return [outcome.accept(vault, assignment, chosen, reply, draft), *reviews]
         if not isinstance(result.error, ProviderError) and not self._shrink(draft, chosen, result):
+            store.update(path, transitions.counting_failures_of, draft.trigger)
             outcome.fail(store, path, result, vault.clock())
-            store.update(path, transitions.after_failed_attempt, assignment.record, draft.trigger)
+            store.update(path, transitions.after_failed_attempt, assignment.record)
         ended = Outcome.REJECTED if isinstance(result.error, RejectedError) else Outcome.FAILED
         return [replace(draft, outcome=ended, detail=str(result.error)), *reviews]
 

@@ -65,7 +65,9 @@ def accept(
     keep_shown(store, subject, now)
     recorded = store.history.add(path, fingerprint, summary)
     store.history.set_basis(path, assignment.sources)
-    store.update(path, transitions.with_unread, unread, not assignment.gets_possible)
+    is_still_sure_only = asked.is_sure_only and assignment.trigger is Trigger.BACKFILL
+    is_sure_only = is_still_sure_only or not assignment.gets_possible
+    store.update(path, transitions.with_unread, unread, is_sure_only)
     store.update(path, transitions.with_struck, struck)
     store.update(path, transitions.after_reply, asked, recorded, assignment.trigger, now)
     if subject.fingerprint != fingerprint:

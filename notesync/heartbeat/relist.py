@@ -42,18 +42,18 @@ def _for_new_sources(
     told = story.reply_of([story.cited_anew(claim, ids) for claim in claims])
     block = block_of(vault, assignment, told, is_digest=False)
     summary = summary_of(assignment, block, told, call, call.at)
-    summary = replace(summary, is_partial=bool(record.unread_count))
+    unread = record.unread and {ids[old]: at for old, at in record.unread.items() if old in ids}
+    store.update(subject.path, transitions.with_unread, unread, record.is_sure_only)
+    summary = replace(summary, is_partial=bool(unread))
     recorded = store.history.add(subject.path, subject.fingerprint, summary)
     store.history.set_basis(subject.path, assignment.sources)
     same = {new for old, new in ids.items() if old not in record.unseen}
     unseen = tuple(source.id for source in assignment.sources if source.id not in same)
     struck = tuple(story.cited_anew(claim, ids) for claim in record.struck)
     store.update(subject.path, transitions.with_struck, struck)
-    unread = record.unread and {ids[old]: at for old, at in record.unread.items() if old in ids}
-    store.update(subject.path, transitions.with_unread, unread, record.is_sure_only)
     store.update(subject.path, transitions.after_story_stood, recorded, unseen)
     vault.index.mark_overviews_stale()
-    return replace(block, inputs=stamp(subject, record, vault.machine))
+    return replace(block, inputs=stamp(subject, store.record(subject.path), vault.machine))
 
 
 def _until_the_next_call(vault: Vault, assignment: Assignment, ids: dict[str, str]) -> Block:

@@ -170,6 +170,7 @@ def _restored(vault: Vault, subject: Subject) -> Recorded:
         changes=tuple(map(describe, edits[:KEPT_CHANGES])),
         change_count=len(edits),
         source_count=len(sources),
+        is_partial=earlier.is_partial,
         undoes_to=earlier.undoes_to,
     )
     return history.add(subject.path, subject.fingerprint, restored)

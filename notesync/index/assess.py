@@ -66,7 +66,7 @@ def assess(store: Store, settings: Settings, path: str, now: float) -> None:
 def _compare_with_block(store: Store, kind: Kind, subject: Subject, sources: list[Source]) -> None:
     """Whether the block's open items are outdated, and whether they are all that is."""
     path, block, record = subject.path, subject.block, store.record(subject.path)
-    tasks = story.tasks_hash(sources) if kind.lists_open_items else ""
+    tasks = story.tasks_hash(sources) if kind.lists_open_items else record.listed
     if is_current(subject, record):
         store.update(path, transitions.after_listing, tasks)
         return

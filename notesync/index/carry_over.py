@@ -22,7 +22,10 @@ def carry_over(
     basis = store.history.basis(path)
     if not recorded or not record.basis.startswith(fingerprint(kind, basis, slot)):
         return  # nothing is on record, or the kind's request has changed too
-    basis = list({source.id: source for source in sources}.values())
+    before, basis = basis, list({source.id: source for source in sources}.values())
+    if record.unread:
+        unread = _still_unread(record.unread, before, basis)
+        store.update(path, transitions.with_unread, unread, record.is_sure_only)
     summary, stamp = store.history.get(recorded.id), fingerprint(kind, basis, slot)
     if summary.reply:
         claims = [cited_anew(claim, ids) for claim in summary.reply.claims]
@@ -31,6 +34,13 @@ def carry_over(
     store.history.set_basis(path, basis)
     struck = tuple(cited_anew(claim, ids) for claim in record.struck)
     store.update(path, transitions.after_new_ids, stamp, struck)
+
+
+def _still_unread(unread: dict[str, int], old: list[Source], new: list[Source]) -> dict[str, int]:
+    """Unread words may now be in any new passage of their file."""
+    files = {source.path for source in absent_from(new, old) if source.id in unread}
+    recut = {source.id: 0 for source in absent_from(old, new) if source.path in files}
+    return {source.id: unread[source.id] for source in new if source.id in unread} | recut
 
 
 def follow_wrap(store: Store, kind: Kind, path: str, old: list[Source], new: list[Source]) -> None:

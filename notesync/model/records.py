@@ -95,6 +95,10 @@ class Record(Struct, frozen=True, omit_defaults=True):
     headline_key: str = ""  # the property that its headline was last written to
     refused: bool = False  # its last failure was a refusal
 
+    def has_failed_at(self, trigger: Trigger | None) -> bool:
+        """Whether its failures count against such a call."""
+        return bool(self.failures) and self.failed_in_backfill == (trigger is Trigger.BACKFILL)
+
     @property
     def has_something_to_say(self) -> bool:
         """False once a summary of these sources has come out empty."""

@@ -48,6 +48,7 @@ _BESIDE_A_DAY = {
     *(name[:length] for name in WEEKDAYS for length in (2, 3, None)),
     *"daily day journal diary log note notes tagebuch 日 일".split(),
 }
+_TIME_OF_DAY = re.compile(r",? \d\d?:\d\d(?: ?[ap]m)?$", re.I)
 _WEEK_OR_MONTH = re.compile(r"(?:journal |week )?\d{4}[-_ ]?(?:K?W\d\d?|[-_ ][01]\d)", re.I)
 
 _ORDINAL = r"(?:st|nd|rd|th|er|\.)?"
@@ -194,7 +195,8 @@ def names_only_a_period(name: str, is_dated: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_only_a_day(heading: str) -> bool:
-    """`2026-03-17`, `Tuesday 17 March` or `Tuesday`."""
+    """`2026-03-17`, `Tuesday 17 March 09:00` or `Tuesday`."""
+    heading = _TIME_OF_DAY.sub("", heading)
     has_day = len(heading) < 40 and (fold(heading) in WEEKDAYS or any(spelled_dates(heading)))
     return has_day and names_only_a_period(heading, True)
 

@@ -83,11 +83,13 @@ def prose(text: str) -> str:
     return (_MARKUP_OR_ADDRESS if may_have_address else _MARKUP).sub("|", text)
 
 
-def tags_and_addresses(text: str) -> str:
-    """The rest of what `prose` leaves out, but for links."""
-    if not has_any(text, ("#", "@", "://", "www.")):
+def tags_and_domains(text: str) -> str:
+    """Of what `prose` leaves out. A web address most often names a tool, and not a subject."""
+    if not has_any(text, ("#", "@")):
         return ""
-    return " | ".join(each for each in _MARKUP_OR_ADDRESS.findall(text) if each[0] not in "[<")
+    found = (each for each in _MARKUP_OR_ADDRESS.findall(text) if each[0] not in "[<")
+    kept = (each for each in found if each[0] == "#" or ("@" in each and "/" not in each))
+    return " | ".join(each.rpartition("@")[2] for each in kept)
 
 
 def unlinked(text: str) -> str:

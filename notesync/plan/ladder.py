@@ -69,7 +69,8 @@ def _is_correction(subject: Subject, record: Record) -> bool:
 
 
 def _parked(subject: Subject, record: Record, work: Verdict, now: float) -> Verdict | None:
-    if work.action is not Action.CALL or record.failures < MAX_FAILURES or record.forced:
+    has_failed = work.action is Action.CALL and record.has_failed_at(work.trigger)
+    if not has_failed or record.failures < MAX_FAILURES or record.forced:
         return None
     next_try = record.failed_at + DAY if record.changed_at > record.failed_at else None
     if next_try and now >= next_try:

@@ -39,8 +39,6 @@ def after_note_edit(record: Record, at: float) -> Record:
 
 
 def after_new_fingerprint(record: Record, fingerprint: str, recorded: Recorded | None) -> Record:
-    if record.failed_in_backfill:  # trouble with old sources must not hold up the news
-        record = replace(record, failures=0, failure="", retry_at=0.0, failed_in_backfill=False)
     return replace(
         record,
         fingerprint=fingerprint,
@@ -202,10 +200,17 @@ def after_failure(record: Record, problem: str, fix: str, now: float) -> Record:
     )
 
 
-def after_failed_attempt(record: Record, asked: Record, trigger: Trigger) -> Record:
+def after_failed_attempt(record: Record, asked: Record) -> Record:
     """`asked` is the record as it was before the call."""
     fix = record.fix if record.fingerprint == asked.fingerprint else ""
-    return replace(record, fix=fix, failed_in_backfill=trigger is Trigger.BACKFILL)
+    return replace(record, fix=fix)
+
+
+def counting_failures_of(record: Record, trigger: Trigger) -> Record:
+    """Trouble with old sources is counted apart, so that it holds up no news."""
+    if record.has_failed_at(trigger):
+        return record
+    return replace(record, failures=0, failure="", failed_in_backfill=trigger is Trigger.BACKFILL)
 
 
 def after_objection(record: Record, fix: str) -> Record:

@@ -75,7 +75,7 @@ def _waits_for_others(
 
 def _waits_to_pace(record: Record, given: Conditions, work: Verdict) -> Iterator[_Wait]:
     timing, is_call = given.settings.timing, work.action is Action.CALL
-    if record.failure and is_call and not record.forced:
+    if record.failure and is_call and record.has_failed_at(work.trigger) and not record.forced:
         yield _Wait(record.retry_at, Cause.CALL_FAILED, f"backing off. {record.failure}")
     if not is_call:
         yield _Wait(record.open_until, Cause.NOTE_OPEN)

@@ -142,7 +142,7 @@ class Directory:
         prose, found = links.prose(text), self._addresses.find(text)
         if prose is text or self.clues.are_in(prose.encode()):
             found = merged(found, self._plain.find(prose))
-        if rest := links.tags_and_addresses(text):
+        if rest := links.tags_and_domains(text):
             found = merged(doubted(self._plain.find(rest), Doubt.IN_PASSING), found)
         for tag in links.tags(text):
             if subject := self.tagged(tag):

@@ -55,7 +55,8 @@ class Entries:
         by_line = [(line, self._in_line(line)) for line in lines]
         in_lines = all_of(each for _, each in by_line)
         # In a diary, a name in doubt takes no more than its own line along.
-        runs = list(_runs(by_line, self._is_diary and not only_sure(in_lines)))
+        has_doubt = not in_lines or len(only_sure(in_lines)) < len(in_lines)
+        runs = list(_runs(by_line, self._is_diary and has_doubt))
         is_wrapped = not only_sure(named).keys() <= only_sure(in_lines).keys()  # inside a name
         if len(runs) == 1 or node.task or is_wrapped:
             return [Entry(node, merged(in_lines, named), lines)]
@@ -136,7 +137,8 @@ def _runs(
     subjects = set(only_sure(named[0]))
     for (before, _), (line, in_line) in pairwise(lines):
         has_ended = is_sentence(before.text) or len(before.text) < _SHORTEST_WRAPPED
-        turns = is_strict and has_ended and not lead_ins.refers_back(line.text)
+        is_in_doubt = not subjects and (any(named) or not only_sure(in_line))
+        turns = is_strict and is_in_doubt and has_ended and not lead_ins.refers_back(line.text)
         turns = turns or _turns(run, subjects, line, only_sure(in_line))
         if turns and not lead_ins.breaks_off(before.text):
             yield run, all_of(named)

@@ -46,7 +46,10 @@ def _in_a_series(row: Source) -> Hashable:
     """Of files that differ only by their date: its id or, of a deal with none, its names."""
     names = (row.cell(*CLIENT_KEYS), row.cell(*DEAL_KEYS)) if row.cell(*STAGE_KEYS) else ()
     found = _id_of(row) or (any(names) and names)
-    return found and (_series(row.title)[0], found)
+    name, day, _ = _series(row.title)
+    # Many a program calls every table "export".
+    columns = [column for column, _ in row.cells if day == dt.date.min]
+    return found and (name, found, *columns)
 
 
 def _among_dated_files(row: Source) -> Hashable:

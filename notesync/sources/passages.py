@@ -9,6 +9,7 @@ from notesync.formats import without_suffix
 from notesync.model.sources import Doubt, Match, Progress, SourceType, Task, Via
 from notesync.notes.dates import is_only_a_day
 from notesync.notes.lead_ins import is_header_line
+from notesync.notes.links import unlinked
 from notesync.notes.mail import with_mails
 from notesync.notes.node import NO_EXTRAS, Node, Shape
 from notesync.notes.outline import walk
@@ -281,7 +282,7 @@ def _may_say_whose(opener: Node) -> bool:
 
 def _is_a_day(node: Node) -> bool:
     """A heading that is only a date opens a day of a diary."""
-    return bool(node.level) and is_only_a_day(node.text)
+    return bool(node.level) and is_only_a_day(unlinked(node.text))
 
 
 def _is_sentence(heading: str) -> bool:

@@ -30,12 +30,14 @@ fact of your own. Code has checked the contract: ask for nothing that it forbids
 or cut is no fault of the draft. A sound draft has no findings.
 Reply with JSON only: {"findings":[{"quote":"","problem":"","fix":""}]}"""
 
+_CHECKED = "(checked earlier: report it only if a source here overturns it)"
 _TEXT = {"type": "string"}
 _MOST_RAISED = 31  # as many as a summary can have lines
 # It holds no text of a note, for a provider may keep a schema longer than a prompt.
 _FINDINGS = {"type": "array", "items": json_object(quote=_TEXT, problem=_TEXT, fix=_TEXT)}
 _SOURCE_ID = re.compile(r"(?i)\b(?:source|id)s? #?\d+(?:(?:,| and) \d+)*")
-_OUR_NOTE = re.compile(r" ?\(sources \d[^()]*\)?$")  # that a quote may run on into
+# That a quote may run on into.
+_OUR_NOTE = re.compile(r" ?\((?:sources \d|checked earlier)[^()]*\)?$")
 _ELLIPSIS = re.compile(r"\.{3}|…")
 
 
@@ -54,7 +56,7 @@ def build(assignment: Assignment, shown: Selection, lines: Sequence[Claim]) -> P
 
     def with_sources(line: Claim) -> str:
         cited = ", ".join(str(numbers[each]) for each in line.sources if each in numbers)
-        return f"{line.text} (sources {cited})" if cited else f"{line.text} (sources omitted)"
+        return f"{line.text} (sources {cited})" if cited else f"{line.text} {_CHECKED}"
 
     draft = tagged("draft", "\n".join(map(with_sources, lines)))
     parts = request_part(assignment), sources_part(assignment, shown), on_possible(shown), draft

@@ -64,6 +64,7 @@ def titles(paths):
         ("kai@gmail.com sent https://x.example/other", ""),
         ("I rang Garden", "Garden Labs?"),
         ("Garden needs weeding", ""),
+        ("Therapy at 4, https://nordkapp.example/j/1, with nordkapp@clinic.example", ""),
         ("#nordkapp", "Nordkapp Fisk AS?"),
         ("kai@nordkapp.example sent Nordkapp_quote.pdf", "Nordkapp Fisk AS?"),
         ("Sat in the garden", ""),

@@ -306,3 +306,19 @@ def test_what_follows_a_mention_is_possible_except_in_a_diary(text, path):
 def test_a_possible_neighbour_comes_with_the_line_that_it_may_continue():
     sources = shelf_of({DAILY: "- @O rang\n- they pay late"}).all_sources()
     assert [s.above for s in sources if not s.is_sure] == [("[[Orlen Bakery]] rang",)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("Journal/2031-03-04.md", "Orlen rang.\nMy biopsy is bad.\n[[Tern Labs]] paid."),
+        ("Log.md", "## 2031-03-04 09:00\n[[Orlen Bakery]] rang.\n\nMy biopsy is bad."),
+        (
+            "Log.md",
+            "## [[2031-03-04|Tuesday, 4 March 2031]]\nOrlen rang.\n\nMy biopsy is bad.",
+        ),
+    ],
+)
+def test_the_next_entry_of_a_day_stays_at_home(path, text):
+    (source,) = Shelf({CLIENT: "", "Clients/Tern Labs.md": "", path: text}).all_sources(CLIENT)
+    assert "rang" in source.text and "biopsy" not in source.text

@@ -142,3 +142,8 @@ def test_only_a_new_row_is_read_again(make_world):
 def test_other_tables_may_number_their_rows_alike(names):
     files = {f"{name}.csv": f"id,client,what\n1,Orlen Bakery,{name}\n" for name in names}
     assert len(Shelf({CLIENT: "", **files}).sources()) == 2
+
+
+def test_exports_of_one_name_with_other_columns_are_other_tables():
+    files = {f"{what}/export.csv": f"id,client,{what}\n1,Orlen Bakery,x\n" for what in "ab"}
+    assert len(Shelf({CLIENT: "", **files}).sources()) == 2
