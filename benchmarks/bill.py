@@ -25,8 +25,8 @@ def measure(folder, short):
         return
     for name, words in KINDS.items():
         ours, same, linked = _totals(folder / name, words, commits)
-        yield row(f"the bill, {name}", _cents(ours), _cents(same), "¢", "same sources")
-        yield row("the same", _cents(ours), _cents(linked), "¢", "only linked sources")
+        yield row(f"the bill, {name}", cents(ours), cents(same), "¢", "same sources")
+        yield row("the same", cents(ours), cents(linked), "¢", "only linked sources")
         for measure in ("calls", "tokens_in", "tokens_out"):
             yield row(measure, ours[measure], same[measure], "", "same sources")
         yield "reviews and retries among the calls", f"{ours['reviews']}, {ours['retries']}", "", ""
@@ -48,13 +48,13 @@ def _totals(folder, words, commits):
             writer.count.clear()  # summaries of the notes that were there before are not counted
             continue
         for name, sources in calls.items():
-            linked += _one_call(name.decode(), sources.decode().split("\0"))
+            linked += one_call(name.decode(), sources.decode().split("\0"))
         for subject in changed:
-            same += _one_call(subject.title, [s.text for s in replay.vault.sources(subject.path)])
+            same += one_call(subject.title, [s.text for s in replay.vault.sources(subject.path)])
     return writer.count, same, linked
 
 
-def _one_call(name, texts):
+def one_call(name, texts):
     lines = sum(any(map(str.isalpha, line)) for text in texts for line in text.splitlines())
     return Counter(
         calls=1,
@@ -68,7 +68,7 @@ def _tokens_of_line(text):
     return tokens(text + "\n")
 
 
-def _cents(count):
+def cents(count):
     """From the average call, since a price can rise with the size of a prompt."""
     calls, account = max(count["calls"], 1), Account("anthropic")
     average = Answer("", "", round(count["tokens_in"] / calls), round(count["tokens_out"] / calls))

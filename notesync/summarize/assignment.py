@@ -122,6 +122,10 @@ class Assignment(Struct, frozen=True):
             due = dict.fromkeys((source.id for source in sources), 0)
         return selection.left_unread(sources, due, chosen)
 
+    def date_of(self, claim: Claim) -> dt.date | None:
+        days = (source.date for source in self.sources if source.id in claim.sources)
+        return max(filter(None, days), default=None)
+
     def late_news(self, chosen: Selection) -> set[str]:
         """Of a backfill's sources, those that are later than an old line, and may overturn it."""
         cited = chosen.previous.cited
@@ -131,14 +135,17 @@ class Assignment(Struct, frozen=True):
         return {source.id for source in chosen.sources if source.date and source.date > min(days)}
 
     def for_review(self, chosen: Selection, lines: Sequence[Claim]) -> Selection:
-        """What the lines cite, and what may have overtaken them."""
-        cited, sent = {each for line in lines for each in line.sources}, chosen.numbers.keys()
+        """What the new lines cite, and what may have overtaken any line."""
+        previous, is_backfill = chosen.previous, self.trigger is Trigger.BACKFILL
+        cited = {each for line in lines if line not in previous.standing for each in line.sources}
+        days = (source.date or dt.date.min for source in self.sources if source.id in cited)
+        since = min(days, default=dt.date.max)
+        later = {source.id for source in chosen.sources if (source.date or since) >= since}
+        first = cited | (previous.news & chosen.numbers.keys())
         # Most of a backfill's sources are older than the rest, so the latest take their place.
-        is_backfill = self.trigger is Trigger.BACKFILL
-        wanted = dict.fromkeys(cited | (self.late_news(chosen) if is_backfill else sent), 0)
-        first = sent & (cited | chosen.previous.news)
+        wanted = dict.fromkeys(first | (self.late_news(chosen) if is_backfill else later), 0)
         as_sent = {source.id: source for source in chosen.sources}
         sources = [as_sent.get(source.id, source) for source in self.readable]
         shown = selection.select(sources, wanted, first, chosen.limit, chosen.limit * is_backfill)
         cut = {id_: at for id_, at in chosen.cut.items() if id_ in shown.numbers}
-        return replace(shown, cut=cut | shown.cut, previous=chosen.previous)
+        return replace(shown, cut=cut | shown.cut, previous=previous)

@@ -61,10 +61,8 @@ def build(assignment: Assignment, chosen: Selection) -> Prompt:
 
 
 def _old_lines(assignment: Assignment, chosen: Selection) -> Iterator[str]:
-    days = {source.id: source.date for source in assignment.sources if source.date}
     for number, line in enumerate(chosen.previous.standing, 1):
-        day = max((days[source] for source in line.sources if source in days), default=None)
-        dated = f' date="{day}"' if day else ""
+        dated = f' date="{day}"' if (day := assignment.date_of(line)) else ""
         yield f'<old n="{number}"{dated}>{as_data(line.text)}</old>'
 
 

@@ -30,14 +30,14 @@ fact of your own. Code has checked the contract: ask for nothing that it forbids
 or cut is no fault of the draft. A sound draft has no findings.
 Reply with JSON only: {"findings":[{"quote":"","problem":"","fix":""}]}"""
 
-_CHECKED = "(checked earlier: report it only if a source here overturns it)"
+_KEPT = "Kept lines were checked before. Report one only if a source here overtakes it."
 _TEXT = {"type": "string"}
 _MOST_RAISED = 31  # as many as a summary can have lines
 # It holds no text of a note, for a provider may keep a schema longer than a prompt.
 _FINDINGS = {"type": "array", "items": json_object(quote=_TEXT, problem=_TEXT, fix=_TEXT)}
 _SOURCE_ID = re.compile(r"(?i)\b(?:source|id)s? #?\d+(?:(?:,| and) \d+)*")
 # That a quote may run on into.
-_OUR_NOTE = re.compile(r" ?\((?:sources \d|checked earlier)[^()]*\)?$")
+_OUR_NOTE = re.compile(r" ?\((?:sources \d|kept )[^()]*\)?$")
 _ELLIPSIS = re.compile(r"\.{3}|…")
 
 
@@ -52,15 +52,17 @@ class Response(Struct):
 
 
 def build(assignment: Assignment, shown: Selection, lines: Sequence[Claim]) -> Prompt:
-    numbers = shown.numbers
+    numbers, kept = shown.numbers, set(lines).intersection(shown.previous.standing)
 
     def with_sources(line: Claim) -> str:
+        if line in kept:
+            return f"{line.text} (kept {assignment.date_of(line) or 'line'})"
         cited = ", ".join(str(numbers[each]) for each in line.sources if each in numbers)
-        return f"{line.text} (sources {cited})" if cited else f"{line.text} {_CHECKED}"
+        return f"{line.text} (sources {cited or 'omitted'})"
 
     draft = tagged("draft", "\n".join(map(with_sources, lines)))
     parts = request_part(assignment), sources_part(assignment, shown), on_possible(shown), draft
-    user = "\n".join(filter(None, parts))
+    user = "\n".join(filter(None, (*parts, _KEPT if kept else "")))
     schema = json_object(findings=_FINDINGS | {"maxItems": len(lines)})
     return Prompt(SYSTEM, user, schema, MAX_TOKENS)
 

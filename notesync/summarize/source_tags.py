@@ -1,6 +1,7 @@
 """Sources as a prompt shows them. What neighbours have in common is said once."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
@@ -11,12 +12,13 @@ from notesync.sources.difference import around_difference
 from notesync.summarize.assignment import Assignment
 from notesync.summarize.checks.shorthand import in_words
 from notesync.summarize.selection import Selection
-from notesync.text import clip, count
+from notesync.text import clip, count, tidy
 
 _Tag = tuple[dict[str, object], str]  # attributes and text
 
 _SHARED = (("note", "date"), ("under",))  # from the outermost group inwards
 _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()  # in any locale
+_WEB_ADDRESS = re.compile(r"\(?https?://\S+")  # in the lines above a source, it tells nothing
 _MOST_RESOLVED = 6
 _CONTEXT_CHARS = 200
 _EARLIER_CHARS = 400
@@ -76,7 +78,7 @@ def _tag(source: Source, number: int, assignment: Assignment, chosen: Selection)
     task, previous = source.task, chosen.previous
     text = links.unlinked(source.text)
     title = source.title.removeprefix(str(source.date)).strip(" -_")
-    above = [links.unlinked(line) for line in source.above]
+    above = [tidy(_WEB_ADDRESS.sub("", links.unlinked(line))) for line in source.above]
     was = links.unlinked(previous.before.get(source.id, "") if previous.standing else "")
     attributes: dict[str, object] = {
         "id": number,
