@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
-from notesync.formats import is_note
+from notesync.formats import is_note, is_table
 from notesync.index import affected
 from notesync.index.assess import assess
 from notesync.index.blocks import Blocks
@@ -45,6 +45,8 @@ class Commit:
         self.contents = Contents(catalog, scan)
         self.began = time.time()  # one instant, so that the order of reading dates no edit
         self.known = self.store.files.stamps.keys() & {*scan.changed, *scan.gone}
+        # These may have missed a change of names.
+        self.distrusted = {p for p in self.known if is_table(p) and not self.store.files.hash(p)}
         self.is_first = not self.store.files.stamps
         self.edited: dict[str, float] = {}  # when someone else changed each file
         self.touched: set[str] = set()
@@ -121,6 +123,7 @@ class Commit:
             old = self.store.sources.from_file(file.path) if file.path in self.known else {}
             # A table's rows give what they gave, unless it was read for other names.
             is_current = self.has_same_names and file.path not in self.store.notices
+            is_current &= file.path not in self.distrusted
             self._update_sources(file.extract(extractor, old if is_current else {}), old)
         for path, subject, before, after in self.rollovers.settle():
             self.touched.add(subject)

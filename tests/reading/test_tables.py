@@ -147,3 +147,14 @@ def test_other_tables_may_number_their_rows_alike(names):
 def test_exports_of_one_name_with_other_columns_are_other_tables():
     files = {f"{what}/export.csv": f"id,client,{what}\n1,Orlen Bakery,x\n" for what in "ab"}
     assert len(Shelf({CLIENT: "", **files}).sources()) == 2
+
+
+def test_rows_that_missed_a_new_name_are_read_again(make_world):
+    namesake = "Archive/Clients/Orlen Bakery.md"
+    world = make_world({CLIENT: "Bakers.\n", PATH: "id,client\n1,Orlen Bakery\n"})
+    world.run()
+    world.append(PATH, "2,Orlen Bakery\n")  # and its event comes late
+    world.write(namesake, "Other bakers.\n")
+    world.vault.look([namesake])
+    world.vault.look([PATH])
+    assert [source.line for source in world.vault.sources(namesake) if source.cells] == [2, 3]
