@@ -134,18 +134,19 @@ def _runs(
     lines: list[tuple[Line, Mentions]], is_strict: bool
 ) -> Iterator[tuple[list[Line], Mentions]]:
     run, named = [lines[0][0]], [lines[0][1]]
-    subjects = set(only_sure(named[0]))
+    subjects, has_name = set(only_sure(named[0])), bool(named[0])
     for (before, _), (line, in_line) in pairwise(lines):
         has_ended = is_sentence(before.text) or len(before.text) < _SHORTEST_WRAPPED
-        is_in_doubt = not subjects and (any(named) or not only_sure(in_line))
+        is_in_doubt = not subjects and (has_name or not only_sure(in_line))
         turns = is_strict and is_in_doubt and has_ended and not lead_ins.refers_back(line.text)
         turns = turns or _turns(run, subjects, line, only_sure(in_line))
         if turns and not lead_ins.breaks_off(before.text):
             yield run, all_of(named)
-            run, named, subjects = [], [], set()
+            run, named, subjects, has_name = [], [], set(), False
         run.append(line)
         named.append(in_line)
         subjects.update(only_sure(in_line))
+        has_name |= bool(in_line)
     yield run, all_of(named)
 
 
