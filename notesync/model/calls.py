@@ -9,7 +9,7 @@ class Trigger(StrEnum):
     FIRST = "first"
     SOURCES = "sources"
     POSSIBLE = "possible sources"  # in the ledger: they may well bring nothing new
-    BACKFILL = "unread sources"
+    BACKFILL = "backfill"
     AGE_OUT = "age-out"
     UPGRADE = "upgrade"
     FORCED = "forced"
