@@ -6,7 +6,7 @@ from benchmarks.timing import notesync, row, use_model
 from benchmarks.vault import generate
 from notesync.config.account import Account
 from tests.loopback import Loopback
-from tests.model import is_review, subject_of
+from tests.model import subject_of
 
 
 def measure(folder, short):
@@ -15,10 +15,10 @@ def measure(folder, short):
         vault = folder / f"vault{concurrency}"
         generate(vault, subjects * 20, seed=2)
         with Loopback() as server:
-            server.model.always = lambda prompt: time.sleep(1)
+            server.model.always = server.model.always_finds = lambda prompt: time.sleep(1)
             use_model(server, concurrency)
             seconds = notesync(vault, "run", "--once")
         calls = len(server.requests)  # with reviews and retries
-        assert len({subject_of(p) for p in server.model.prompts if not is_review(p)}) == subjects
+        assert len({subject_of(p) for p in server.model.prompts}) == subjects
         best = -(-calls // concurrency)
         yield row(f"{calls} calls, {concurrency} at a time", seconds, best, against="at best")
