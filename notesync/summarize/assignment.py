@@ -128,11 +128,12 @@ class Assignment(Struct, frozen=True):
 
     def late_news(self, chosen: Selection) -> set[str]:
         """Of a backfill's sources, those that are later than an old line, and may overturn it."""
-        cited = chosen.previous.cited
-        days = [source.date for source in self.sources if source.date and source.id in cited]
-        if self.trigger is not Trigger.BACKFILL or not days:
+        if self.trigger is not Trigger.BACKFILL:
             return set()
-        return {source.id for source in chosen.sources if source.date and source.date > min(days)}
+        cited = chosen.previous.cited
+        days = (source.date for source in self.sources if source.date and source.id in cited)
+        earliest = min(days, default=dt.date.max)
+        return {source.id for source in chosen.sources if source.date and source.date > earliest}
 
     def for_review(self, chosen: Selection, lines: Sequence[Claim]) -> Selection:
         """What the new lines cite, and what may have overtaken any line."""
